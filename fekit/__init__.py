@@ -1,1 +1,33 @@
 """A course kit on feature engineering."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fekit.checking.learner import check, hint, progress, solution
+    from fekit.column_explorer import explore
+    from fekit.datasets import load
+    from fekit.leaks import find_leaks
+
+__all__ = ["check", "explore", "find_leaks", "hint", "load", "progress", "solution"]
+
+# Imported on first use, so that the command line starts without pandas.
+_HOMES = {
+    "check": "fekit.checking.learner",
+    "explore": "fekit.column_explorer",
+    "find_leaks": "fekit.leaks",
+    "hint": "fekit.checking.learner",
+    "load": "fekit.datasets",
+    "progress": "fekit.checking.learner",
+    "solution": "fekit.checking.learner",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"fekit has no {name!r}. It offers: {', '.join(__all__)}.")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

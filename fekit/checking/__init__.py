@@ -1,0 +1,24 @@
+"""What an author needs to declare an exercise.
+
+Checking has two halves that share only plain data: `running` calls an answer and knows no
+exercise; `judging` reaches the verdict and never touches the answer.
+"""
+
+from fekit.checking.case import Case, shuffled_index
+from fekit.checking.compare import expect_equal
+from fekit.checking.exercise import Exercise, Partial
+from fekit.checking.shapes import Wrong, as_column, as_names, as_number, as_table, as_text
+
+__all__ = [
+    "Case",
+    "Exercise",
+    "Partial",
+    "Wrong",
+    "as_column",
+    "as_names",
+    "as_number",
+    "as_table",
+    "as_text",
+    "expect_equal",
+    "shuffled_index",
+]

@@ -1,0 +1,58 @@
+"""What the judge concluded about one answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from fekit.checking.cards import card, folded, prose
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    PARTIAL = "partly right"
+    WRONG = "wrong"
+    ERROR = "error"
+    NOT_ATTEMPTED = "not attempted"
+
+
+_LOOKS = {
+    Status.PASSED: ("✓ Passed", "#009e73"),
+    Status.PARTIAL: ("◐ Partly right", "#0072b2"),
+    Status.WRONG: ("✗ Not yet", "#d55e00"),
+    Status.ERROR: ("! Error", "#d55e00"),
+    Status.NOT_ATTEMPTED: ("○ Not attempted", "#888888"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`diagnosis` is a known mistake's sentence; `evidence` is what was observed, on `inputs`."""
+
+    exercise: str
+    status: Status
+    evidence: str
+    diagnosis: str = ""
+    inputs: str = ""
+    credit: float = 0.0
+
+    @property
+    def passed(self) -> bool:
+        return self.status is Status.PASSED
+
+    @property
+    def message(self) -> str:
+        return "\n".join(filter(None, [self.diagnosis, self.evidence, self.inputs]))
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self._heading(), self.diagnosis, self.evidence]))
+
+    def _heading(self) -> str:
+        return f"{_LOOKS[self.status][0]}: {self.exercise}"
+
+    def _repr_html_(self) -> str:
+        body = "".join(prose(text) for text in (self.diagnosis, self.evidence) if text)
+        if self.inputs:
+            body += folded("The input it was tried on", self.inputs)
+        return card(self._heading(), body, _LOOKS[self.status][1])

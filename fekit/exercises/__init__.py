@@ -1,0 +1,1 @@
+"""The exercises, one module a chapter. An id `scaling.x` is declared in `scaling.py`."""

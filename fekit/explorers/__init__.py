@@ -1,0 +1,1 @@
+"""The explorers, one module a chapter."""

@@ -1,0 +1,126 @@
+"""One picture, one line of results, and the controls that change them."""
+
+import base64
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any, NamedTuple
+
+import ipywidgets
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from fekit.widgets.controls import Choice, Control
+from fekit.widgets.painter import Painter, house_style, new_figure
+
+CACHED_FRAMES = 128
+
+
+class Readout(NamedTuple):
+    """A line of rounded results, and preformatted text to show below the picture."""
+
+    line: str
+    details: str = ""
+
+
+class Explorer:
+    """Subclass this and define `controls`, `alt`, `draw` and `update`.
+
+    `update` takes each control's value by name, changes the moving artists and returns a line of
+    rounded results. Frames are cached, so it must depend on those values alone.
+    """
+
+    controls: Mapping[str, Control]
+    alt: str
+    size: tuple[float, float] = (9, 3.8)
+    update: Callable[..., str | Readout]
+
+    def prepare(self) -> None:
+        """Load data and compute whatever no control changes."""
+
+    def draw(self, figure: Figure) -> Iterable[Artist]:
+        """Draw the fixed parts and return the moving artists. A whole Axes may be one, slowly."""
+        raise NotImplementedError
+
+    def __init__(self) -> None:
+        self.prepare()
+        self.widgets: dict[str, ipywidgets.ValueWidget] = {}
+        for name, control in self.controls.items():
+            self.widgets[name] = control.widget(self.settings)
+        with house_style():
+            figure = new_figure(self.size)
+            moving = list(self.draw(figure))
+            self.update(**self.settings)
+            self._painter = Painter(figure, moving)
+        self._frame = functools.lru_cache(CACHED_FRAMES)(self._paint)
+        self._following = False
+        self.readout = Readout("")
+        self.error = ""
+        self._build_view()
+        self._refresh()
+        for widget in self.widgets.values():
+            widget.observe(self._on_change, "value")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: widget.value for name, widget in self.widgets.items()}
+
+    def _build_view(self) -> None:
+        fit = {"max_width": "100%", "width": "max-content", "object_fit": "contain"}
+        self.image = ipywidgets.Image(format="png", tooltip=self.alt, layout=fit)
+        self.caption = ipywidgets.HTML()
+        bar = ipywidgets.HBox(list(self.widgets.values()), layout={"flex_flow": "row wrap"})
+        self.view = ipywidgets.VBox([bar, self.image, self.caption])
+        self.view.add_class("fekit-explorer")
+
+    def _paint(self, **settings: Any) -> tuple[bytes, Readout]:
+        with house_style():
+            readout = self.update(**settings)
+            return self._painter.paint(), Readout(readout) if isinstance(readout, str) else readout
+
+    def _refresh(self) -> None:
+        self.image.value, self.readout = self._frame(**self.settings)
+        self.error = ""
+        self._write_caption(*self.readout)
+
+    def _write_caption(self, line: str, details: str = "") -> None:
+        code = f'<pre style="overflow-x:auto">{escape(details)}</pre>' if details else ""
+        self.caption.value = (
+            '<div class="tex2jax_ignore mathjax_ignore" role="status" style="line-height:1.4">'
+            f"{escape(line)}{code}</div>"
+        )
+
+    def _on_change(self, _change: Any) -> None:
+        if self._following:
+            return
+        try:
+            self._follow_choices()
+            self._refresh()
+        except Exception as error:  # Jupyter would hide it in the log console
+            self.error = f"{type(error).__name__}: {error}"
+            self._write_caption(f"This setting could not be drawn. {self.error}")
+
+    def _follow_choices(self) -> None:
+        self._following = True
+        try:
+            for name, control in self.controls.items():
+                if isinstance(control, Choice) and control.follow:
+                    widget, options = self.widgets[name], control.options(self.settings)
+                    if list(widget.options) != options:
+                        kept = widget.value if widget.value in options else options[0]
+                        widget.options = options
+                        widget.value = kept
+        finally:
+            self._following = False
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, self.readout))
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The live view, a picture for readers with no kernel, and the line that nbval compares."""
+        bundle = {
+            **self.view._repr_mimebundle_(**options),
+            "image/png": base64.b64encode(self.image.value).decode(),
+            "text/plain": repr(self),
+        }
+        return bundle, {"image/png": {"alt": self.alt}}
