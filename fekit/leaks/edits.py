@@ -1,0 +1,86 @@
+"""Change values in a table to other values that the same column holds."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+
+ROUNDS = 24
+
+
+class Levels:
+    """A column as codes into its distinct values, in order. Edits stay valid and keep the dtype."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self.column = column
+        try:
+            self.codes, distinct = pd.factorize(column, sort=True)
+        except TypeError:
+            self.codes, distinct = pd.factorize(column.map(repr, na_action="ignore"), sort=True)
+        self.count = len(distinct)
+        known = np.flatnonzero(self.codes >= 0)
+        self._holder = np.zeros(max(self.count, 1), dtype=int)
+        self._holder[self.codes[known]] = known
+
+    def distant(self) -> np.ndarray:
+        """For each row, the code half-way round the range from its own."""
+        return (self.codes + max(self.count // 2, 1)) % max(self.count, 1)
+
+    def edited(self, rows: np.ndarray, codes: np.ndarray | int) -> pd.Series:
+        source = np.arange(len(self.codes))
+        source[rows] = self._holder[codes]
+        return self.column.iloc[source].set_axis(self.column.index)
+
+
+def with_column(data: pd.DataFrame, name: Hashable, column: pd.Series) -> pd.DataFrame:
+    table = data.copy(deep=False)
+    table[name] = column
+    return table
+
+
+class Scrambler:
+    """Gives chosen rows other values, and leaves the table's shape, order and gaps alone."""
+
+    def __init__(self, data: pd.DataFrame, target: Hashable, fixed: Iterable[Hashable]) -> None:
+        self.data = data
+        self._columns = []
+        for place, (name, column) in enumerate(data.items()):
+            if name not in fixed:
+                levels = Levels(column)
+                is_key = name != target and _looks_like_key(levels)
+                self._columns.append((place, levels, levels.distant(), is_key))
+
+    def scrambled(self, chosen: np.ndarray, *, keys_too: bool = False) -> pd.DataFrame:
+        table = self.data.copy(deep=False)
+        for place, levels, distant, is_key in self._columns:
+            if keys_too or not is_key:
+                rows = np.flatnonzero(chosen & (levels.codes >= 0))
+                table.isetitem(place, levels.edited(rows, distant[rows]))
+        return table
+
+
+def _looks_like_key(levels: Levels) -> bool:
+    if levels.column.dtype.kind == "f" or (levels.codes < 0).any():
+        return False
+    measured = levels.column.dtype.kind in "iu" and (np.bincount(levels.codes) == 1).any()
+    return not measured
+
+
+def random_patterns(count: int, rng: np.random.Generator) -> np.ndarray:
+    """For each of `count` things, the half of the rounds in which it is changed, as bits."""
+    patterns = np.zeros(0, dtype=np.uint32)
+    while len(patterns) < count:
+        drawn = rng.integers(1 << ROUNDS, size=7 * count, dtype=np.uint32)
+        patterns = np.append(patterns, drawn[np.bitwise_count(drawn) == ROUNDS // 2])
+    return patterns[:count]
+
+
+def in_round(patterns: np.ndarray, number: int) -> np.ndarray:
+    return (patterns >> number) & 1 == 1
+
+
+def take_turns(queues: Iterable[Iterable[int]], limit: int) -> list[int]:
+    """The first of every queue, then the second, and so on, without repeats."""
+    ranked = [(place, int(item)) for queue in queues for place, item in enumerate(queue)]
+    ranked.sort(key=lambda entry: entry[0])
+    return list(dict.fromkeys(item for _, item in ranked))[:limit]

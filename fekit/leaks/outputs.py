@@ -1,0 +1,129 @@
+"""Hold what `features` returned in one form, and say where two results differ."""
+
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+MOST_SPARSE_COLUMNS = 200
+
+
+@dataclass
+class Change:
+    """The cells of one column that differ. Rows are positions in the user's table."""
+
+    column: Hashable
+    rows: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+
+
+class Output:
+    """Features, with the position in the user's table that each of their rows belongs to."""
+
+    def __init__(self, values: Any, names: pd.Index, rows: np.ndarray, table_length: int) -> None:
+        self.is_sparse = sparse.issparse(values)
+        self.values = sparse.csc_array(values, dtype=float) if self.is_sparse else values
+        self.names = names
+        self.rows = rows
+        self.table_length = table_length
+        self._columns: dict[Hashable, np.ndarray] = {}
+        self._rounding: dict[Hashable, tuple[float, float]] = {}
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Where each row of the table is in this output, or -1."""
+        places = np.full(self.table_length, -1)
+        places[self.rows] = np.arange(len(self.rows))
+        return places
+
+    def column(self, name: Hashable) -> np.ndarray:
+        if self.is_sparse:
+            return self.values[:, [self.names.get_loc(name)]].toarray().ravel()
+        if name not in self._columns:
+            self._columns[name] = plain_values(self.values.iloc[:, self.names.get_loc(name)])
+        return self._columns[name]
+
+    def cell(self, name: Hashable, row: int) -> Any:
+        return self.column(name)[self.places[row]]
+
+    def changes(
+        self, other: "Output", among: np.ndarray | None = None, skip: Collection[Hashable] = ()
+    ) -> Iterator[Change]:
+        """Compare the rows and columns that both hold; `among` is a mask of rows to look at."""
+        here = self.places[other.rows]
+        shared = here >= 0 if among is None else (here >= 0) & among[other.rows]
+        rows, mine, theirs = other.rows[shared], here[shared], np.flatnonzero(shared)
+        for name in self._worth_comparing(other, mine, theirs):
+            if name in skip:
+                continue
+            before, after = self.column(name)[mine], other.column(name)[theirs]
+            moved = self.differs(name, before, after)
+            if moved.any():
+                yield Change(name, rows[moved], before[moved], after[moved])
+
+    def _worth_comparing(self, other: "Output", mine: np.ndarray, theirs: np.ndarray) -> pd.Index:
+        shared = self.names.intersection(other.names, sort=False)
+        if not (self.is_sparse and other.is_sparse):
+            return shared
+        before = self.values[:, self.names.get_indexer(shared)].tocsr()[mine]
+        after = other.values[:, other.names.get_indexer(shared)].tocsr()[theirs]
+        gaps = np.nan_to_num(abs(before - after).sum(axis=0), nan=np.inf)
+        largest = np.argsort(-gaps, kind="stable")[:MOST_SPARSE_COLUMNS]
+        return shared[np.sort(largest[gaps[largest] > 0])]
+
+    def differs(self, name: Hashable, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """Which values differ by more than this column's rounding noise."""
+        if before.dtype.kind != after.dtype.kind:
+            before, after = before.astype(object), after.astype(object)
+        moved = before != after
+        unequal = np.flatnonzero(moved)
+        old, new = before[unequal], after[unequal]
+        same = pd.isna(old) & pd.isna(new)
+        if before.dtype == float and len(unequal):
+            if name not in self._rounding:
+                self._rounding[name] = _rounding_noise(self.column(name))
+            relative, absolute = self._rounding[name]
+            with np.errstate(invalid="ignore", over="ignore"):
+                same |= np.isfinite(old) & (abs(old - new) <= absolute + relative * abs(old))
+        moved[unequal[same]] = False
+        return moved
+
+
+def plain_values(column: pd.Series) -> np.ndarray:
+    """Floats for anything numeric, so that a change of dtype alone is no change."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = pd.Series(np.asarray(column))
+    if column.dtype == object:
+        content = pd.api.types.infer_dtype(column)
+        if content in ("floating", "integer", "mixed-integer-float", "boolean"):
+            return column.to_numpy(dtype=float, na_value=np.nan)
+        if content.startswith("mixed"):
+            column = column.map(lambda cell: cell if pd.api.types.is_scalar(cell) else repr(cell))
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        column = column.dt.tz_convert(None)
+    if column.dtype.kind in "mM":
+        return column.to_numpy()
+    if isinstance(column.dtype, pd.StringDtype) and column.dtype.na_value is not pd.NA:
+        return np.asarray(column.array, dtype=object)
+    return column.to_numpy(dtype=object, na_value=None)
+
+
+def _rounding_noise(values: np.ndarray) -> tuple[float, float]:
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return 0.0, 0.0
+    # The median keeps one huge value from hiding every change among the ordinary ones.
+    distances = abs(finite - np.median(finite))
+    spread = float(np.median(distances[distances > 0])) if distances.any() else 0.0
+    with np.errstate(over="ignore"):
+        single = (finite == finite.astype(np.float32)).all() and (finite * 64 % 1 != 0).any()
+    if single:
+        return 1e-6, 1e-5 * spread
+    return 1e-12, 1e-8 * spread + 1e-13

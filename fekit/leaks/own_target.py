@@ -1,0 +1,213 @@
+"""Does a row's feature depend on that row's own target?
+
+The proof is an experiment on one row: change its target alone, and its feature moves. Honest
+lags and out-of-fold means pass that by construction. Changing many targets at once proves
+nothing, but shows which rows are worth such an experiment.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from fekit.leaks.edits import ROUNDS, Levels, in_round, random_patterns, take_turns, with_column
+from fekit.leaks.outputs import Change, Output, plain_values
+from fekit.leaks.report import Leak, show
+from fekit.leaks.subjects import Subject
+
+MOST_SINGLE_ROWS = 16
+MOST_TIPPING_SEARCHES = 2
+MOST_TRACKED_CELLS = 30_000_000
+# In standard errors. Rows that depend on each other widen the spread, so it is set high.
+BEYOND_CHANCE = 7
+
+
+class Response:
+    """How closely each row of one column follows the rounds in which its target changed."""
+
+    def __init__(self, length: int) -> None:
+        self.moved = np.zeros(length, dtype=np.uint32)
+        self.total, self.squares, self.contrast = np.zeros((3, length), dtype=np.float32)
+        self._unit = 0.0
+
+    def add(self, change: Change, number: int, changed: np.ndarray) -> None:
+        size = np.ones(len(change.rows))
+        if change.before.dtype == change.after.dtype == float:
+            with np.errstate(all="ignore"):
+                size = np.nan_to_num(change.after - change.before, nan=1, posinf=1, neginf=-1)
+                self._unit = self._unit or float(abs(size).max())
+                size = np.clip(size / self._unit, -1e9, 1e9)
+        self.moved[change.rows] |= np.uint32(1 << number)
+        self.total[change.rows] += size
+        self.squares[change.rows] += size**2
+        self.contrast[change.rows] += np.where(changed[change.rows], size, -size)
+
+    def likeliest_rows(self, patterns: np.ndarray) -> np.ndarray:
+        rows = np.flatnonzero(self.moved)
+        variation = np.maximum(self.squares[rows] - self.total[rows] ** 2 / ROUNDS, 1e-30)
+        correlation = abs(self.contrast[rows]) / np.sqrt(variation * ROUNDS)
+        always_moved = self.moved[rows] & patterns[rows] == patterns[rows]
+        score = np.minimum(correlation, 1).round(3) + always_moved
+        return rows[np.argsort(-score, kind="stable")[:MOST_SINGLE_ROWS]]
+
+
+class OwnTargetSearch:
+    def __init__(self, subject: Subject, target: Hashable, skip: set, is_fitted: bool) -> None:
+        self.subject, self.target, self.is_fitted = subject, target, is_fitted
+        self.levels = Levels(subject.data[target])
+        self.rng = np.random.default_rng(20_240_229)
+        self.settled = set(skip)
+        self.leaks: list[Leak] = []
+        self.fitted_weights: list[Hashable] = []
+        self._felt_one_row: set[Hashable] = set()
+
+    def run(self) -> list[Leak]:
+        everyone, top = self.subject.all_rows, self.levels.count - 1
+        # Each version of the target trips other thresholds.
+        versions = [self.levels.distant(), self.rng.integers(top + 1, size=len(everyone))]
+        versions += [np.full(len(everyone), top), np.zeros(len(everyone), dtype=int)]
+        reacting: dict[Hashable, tuple[np.ndarray, np.ndarray]] = {}
+        refused = 0
+        for codes in versions:
+            output = self._run(everyone, codes)
+            refused += output is None
+            for change in self._changes(output):
+                reacting.setdefault(change.column, (change.rows[:3], codes))
+        if not reacting and refused < len(versions):
+            return []
+
+        patterns = random_patterns(len(everyone), self.rng)
+        responses = self._screen(patterns, versions[0])
+        queues = {name: response.likeliest_rows(patterns) for name, response in responses.items()}
+        anywhere = self.rng.choice(everyone, 3, replace=False)
+        self._try_rows(list(anywhere), versions[0])
+        tried = set(anywhere)
+        for _ in range(MOST_SINGLE_ROWS):
+            waiting = [queue for name, queue in queues.items() if self._is_open(name)]
+            rows = [row for row in take_turns(waiting, len(tried) + 1) if row not in tried][:1]
+            self._try_rows(rows, versions[0])
+            tried.update(rows)
+        for name, (moved, codes) in list(reacting.items())[:MOST_SINGLE_ROWS]:
+            if self._is_open(name) and name not in self._felt_one_row:
+                self._try_rows([moved[0]], codes)
+        stepped = [name for name in reacting if self._is_open(name)]
+        stepped = [name for name in stepped if name not in self._felt_one_row]
+        for name in stepped[:MOST_TIPPING_SEARCHES]:
+            self._find_tipping_row(name, reacting[name][1])
+        for name, response in responses.items():
+            if name in self.subject.unrepeatable:
+                self._judge_noisy(name, response, versions[0])
+        return self.leaks
+
+    def _is_open(self, name: Hashable) -> bool:
+        return name not in self.settled and name not in self.subject.unrepeatable
+
+    def _run(self, rows: np.ndarray, codes: np.ndarray) -> Output | None:
+        column = self.levels.edited(rows, codes[rows])
+        return self.subject.run(with_column(self.subject.data, self.target, column))
+
+    def _changes(self, output: Output | None) -> list[Change]:
+        return list(self.subject.baseline.changes(output, skip=self.settled)) if output else []
+
+    def _screen(self, patterns: np.ndarray, codes: np.ndarray) -> dict[Hashable, Response]:
+        responses: dict[Hashable, Response] = {}
+        room = max(MOST_TRACKED_CELLS // len(patterns), 10)
+        for number in range(ROUNDS):
+            changed = in_round(patterns, number)
+            for change in self._changes(self._run(np.flatnonzero(changed), codes)):
+                if change.column not in responses and len(responses) < room:
+                    responses[change.column] = Response(len(patterns))
+                if change.column in responses:
+                    responses[change.column].add(change, number, changed)
+        return responses
+
+    def _try_rows(self, rows: list[int], codes: np.ndarray) -> None:
+        for row in rows:
+            self._try_row(row, codes, np.array([], dtype=int), self.subject.baseline)
+
+    def _try_row(self, row: int, codes: np.ndarray, others: np.ndarray, before: Output) -> None:
+        """Change `row` on top of `others`, whose features are `before`."""
+        after = self._run(np.append(others, row), codes)
+        if after is None:
+            return
+        changes = list(before.changes(after, skip=self.settled | self.subject.unrepeatable))
+        self._felt_one_row.update(change.column for change in changes)
+        own = [change.column for change in changes if row in change.rows]
+        if not own:
+            return
+        # Chance that touches few rows can slip through the first repeats.
+        again = [
+            (before, self._run(others, codes)),
+            (after, self._run(np.append(others, row), codes)),
+        ]
+        flukes = {c.column for first, second in again if second for c in first.changes(second)}
+        for name in own:
+            if name in flukes:
+                continue
+            self.settled.add(name)
+            if self.is_fitted and all(self._weighs_inputs(o, name) for o in (before, after)):
+                self.fitted_weights.append(name)
+            else:
+                context = f", with {len(others):,} other targets changed in both runs"
+                self._accuse(name, row, codes, before, after, context if len(others) else "")
+
+    def _find_tipping_row(self, name: Hashable, codes: np.ndarray) -> None:
+        """A median or a rounded mean ignores most single rows, so find one that tips it."""
+        order = np.argsort(self.levels.codes, kind="stable")
+        still, moving, before = 0, len(order), self.subject.baseline
+        for _ in range(ROUNDS):
+            if moving - still == 1 or name in self.settled:
+                break
+            middle = (still + moving) // 2
+            output = self._run(order[:middle], codes)
+            if output is None:
+                return
+            if any(change.column == name for change in self._changes(output)):
+                moving = middle
+            else:
+                still, before = middle, output
+        self._try_row(order[still], codes, order[:still], before)
+
+    def _judge_noisy(self, name: Hashable, response: Response, codes: np.ndarray) -> None:
+        """Noise that cannot be seeded hides one row's response, but not that of all rows."""
+        push = response.contrast.astype(float) * np.sign(codes - self.levels.codes)
+        if abs(push.sum()) <= BEYOND_CHANCE * np.sqrt((push**2).sum()):
+            return
+        row = int(np.argmax(push * np.sign(push.sum())))
+        after = self._run(np.array([row]), codes)
+        if after and name in after.names and after.places[row] >= 0:
+            context = " (the column is noisy, but follows the target over many rows)"
+            self._accuse(name, row, codes, self.subject.baseline, after, context)
+
+    def _weighs_inputs(self, output: Output, name: Hashable) -> bool:
+        """Is the column one input, or a weighted sum of inputs, as from a selector or a line?"""
+        values = output.column(name)[:2000]
+        table = self.subject.data.drop(columns=[self.target]).iloc[output.rows[:2000]]
+        inputs = [plain_values(column) for _, column in table.items()]
+        inputs = [column for column in inputs if column.dtype == float]
+        if values.dtype != float or not inputs:
+            return False
+        if any(np.array_equal(column, values, equal_nan=True) for column in inputs):
+            return True
+        design = np.column_stack([np.ones(len(values)), *filter(_is_finite, inputs)])
+        # With no more distinct values than weights, a table of target means would fit too.
+        if not _is_finite(values) or len(pd.unique(values)) <= 2 * design.shape[1]:
+            return False
+        residuals = values - design @ np.linalg.lstsq(design, values)[0]
+        return bool(abs(residuals).max() <= 1e-7 * values.std())
+
+    def _accuse(
+        self, name: Hashable, row: int, codes: np.ndarray, old: Output, new: Output, context: str
+    ) -> None:
+        changed = self.levels.edited(np.array([row]), codes[row]).iloc[row]
+        experiment = (
+            f"its own {self.target} was changed from {show(self.levels.column.iloc[row])} "
+            f"to {show(changed)}{context}"
+        )
+        label = self.subject.data.index[row]
+        values = old.cell(name, row), new.cell(name, row)
+        self.leaks.append(Leak.of("target", name, label, *values, experiment))
+
+
+def _is_finite(values: np.ndarray) -> bool:
+    return bool(np.isfinite(values).all())

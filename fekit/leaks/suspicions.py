@@ -1,0 +1,80 @@
+"""Point out a feature that predicts the target almost perfectly on its own.
+
+No experiment on the code can see a leak that was already in the table, such as a refund that
+is only recorded after the cancellation it is meant to predict.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from fekit.leaks.outputs import Output, plain_values
+from fekit.leaks.report import Suspicion
+from fekit.user_table import holds_classes
+
+ALMOST_PERFECT = 0.98
+FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 20, 4000, 300, 50
+
+
+def find_suspicions(output: Output, target: pd.Series, skip: set[Hashable]) -> list[Suspicion]:
+    rng = np.random.default_rng(20_240_229)
+    answers = target.iloc[output.rows]
+    classes = holds_classes(target)
+    truth = pd.factorize(answers)[0] if classes else _as_numbers(plain_values(answers), rng)
+    places = rng.permutation(np.flatnonzero(truth >= 0 if classes else np.isfinite(truth)))
+    if classes:
+        # The same number from each class, where there are that many: a rare class counts fully.
+        sizes = np.bincount(truth[places])
+        common = np.argsort(-sizes, kind="stable")[:MOST_CLASSES]
+        common = common[sizes[common] >= 4]
+        groups = [places[truth[places] == c][: MOST_ROWS // len(common)] for c in common]
+        places = np.concatenate(groups) if len(groups) > 1 else places[:0]
+    places = places[:MOST_ROWS]
+    if len(places) < FEWEST_ROWS or np.ptp(truth[places]) == 0:
+        return []
+    names = output.names
+    if output.is_sparse:
+        names = names[np.argsort(-np.diff(output.values.indptr), kind="stable")[:MOST_COLUMNS]]
+    suspicions = []
+    for name in names[:MOST_COLUMNS]:
+        if name not in skip:
+            feature = _as_numbers(output.column(name)[places], rng)
+            score = (_class_score if classes else _amount_score)(feature, truth[places])
+            if score >= ALMOST_PERFECT:
+                suspicions.append(Suspicion(name, "balanced accuracy" if classes else "R²", score))
+    return suspicions
+
+
+def _as_numbers(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    if values.dtype == object:
+        codes, levels = pd.factorize(values)
+        return rng.permutation(len(levels) + 1)[codes].astype(float)
+    return np.where(pd.isna(values), np.nan, values.astype(float))
+
+
+def _held_out(tree: type, feature: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    ranks = rankdata(np.where(np.isnan(feature), -np.inf, feature), method="dense")[:, None]
+    even = np.arange(len(truth)) % 2 == 0
+    predicted = np.empty_like(truth)
+    for half in (even, ~even):
+        model = tree(max_leaf_nodes=64, random_state=0).fit(ranks[half], truth[half])
+        predicted[~half] = model.predict(ranks[~half])
+    return predicted
+
+
+def _class_score(feature: np.ndarray, truth: np.ndarray) -> float:
+    right = _held_out(DecisionTreeClassifier, feature, truth) == truth
+    return float(pd.Series(right).groupby(truth).mean().mean())
+
+
+def _amount_score(feature: np.ndarray, truth: np.ndarray) -> float:
+    errors = _held_out(DecisionTreeRegressor, feature, truth) - truth
+    scores = [1 - np.mean(errors**2) / truth.var()]
+    known = np.isfinite(feature)
+    if known.mean() >= 0.9 and np.ptp(feature[known]) > 0 and np.ptp(truth[known]) > 0:
+        # A tree needs many rows to follow a long tail; ranks do not.
+        scores.append(np.corrcoef(rankdata(feature[known]), rankdata(truth[known]))[0, 1] ** 2)
+    return float(max(scores))
