@@ -1,0 +1,99 @@
+"""Set up fekit in .venv, with pinned versions, and start it.
+
+python start.py [DIR] [JupyterLab options]   open the course
+python start.py reset NOTEBOOK               get a clean copy of a notebook and keep the old one
+python start.py test [pytest options]        run the tests
+python start.py setup                        install everything and start nothing
+"""
+
+# Python 3.6 must be able to parse this file, so as to say that it is too old.
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "fekit-installed.txt"
+UNFINISHED = "unfinished"
+OLDEST_PYTHON = (3, 11)
+
+
+def succeeds(*command: object) -> bool:
+    return subprocess.call([str(word) for word in command], cwd=ROOT) == 0
+
+
+def stamp_for(requirement: str) -> str:
+    """What an install depends on. A virtual environment does not survive being moved."""
+    pins = b"".join((ROOT / name).read_bytes() for name in ("constraints.txt", "pyproject.toml"))
+    return f"{ROOT}\n{hashlib.sha256(pins).hexdigest()}\n{requirement}"
+
+
+def set_up(with_tests: bool) -> None:
+    everything = ".[test,lint]"
+    requirement = everything if with_tests else "."
+    stamp = STAMP.read_text(encoding="utf-8") if STAMP.exists() else UNFINISHED
+    if PYTHON.exists() and stamp in (stamp_for(requirement), stamp_for(everything)):
+        return
+
+    print(f"Installing fekit in {VENV}. This takes a few minutes, once.", flush=True)
+    # An interrupted pip can leave a package that looks installed and is not, so start afresh.
+    reusable = PYTHON.exists() and stamp.startswith(f"{ROOT}\n")
+    if not reusable and not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
+        sys.exit(
+            f"Could not create {VENV}; the cause is above. If Python's venv module is missing: "
+            "on Debian and Ubuntu it comes with `sudo apt install python3-venv`."
+        )
+    STAMP.write_text(UNFINISHED, encoding="utf-8")
+    # Without compiled bytecode, every kernel would start several times more slowly.
+    pip_install = (PYTHON, "-m", "pip", "install", "--compile", "--disable-pip-version-check")
+    if not succeeds(*pip_install, "-c", "constraints.txt", "-e", requirement):
+        sys.exit("The install failed; the cause is above. It needs the network. Run this again.")
+    STAMP.write_text(stamp_for(requirement), encoding="utf-8")
+
+
+def hand_over(*arguments: str) -> int:
+    """Run the environment's Python in the checkout, in our place where the system allows."""
+    os.chdir(ROOT)
+    os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
+    command = [str(PYTHON), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    child = subprocess.Popen(command)
+    while True:
+        try:
+            return child.wait()
+        except KeyboardInterrupt:
+            continue  # The child got the Ctrl-C too, and decides what it means.
+
+
+def main(words: "list[str]") -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        found = sys.version.split()[0]
+        sys.exit(f"fekit needs Python 3.11 or newer, and this is {found}. See python.org.")
+    first = words[0] if words else ""
+    if first in ("-h", "--help"):
+        print(__doc__)
+        return 0
+    set_up(with_tests=first in ("test", "setup"))
+    if first == "setup":
+        return 0
+    if first == "test":
+        # The workers already fill the cores.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        return hand_over("-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words[1:])
+    if first in ("lab", "reset"):
+        return hand_over("-m", "fekit", *words)
+    return hand_over("-m", "fekit", "lab", *words)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except OSError as error:
+        sys.exit(f"start.py: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run this again to finish.")

@@ -1,0 +1,88 @@
+"""start.py's decisions. The installer itself is replaced, as it needs minutes and the network."""
+
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = tmp_path / "checkout"
+    root.mkdir()
+    for name in ("start.py", "constraints.txt", "pyproject.toml"):
+        shutil.copy(CHECKOUT / name, root)
+    return root
+
+
+def start(root, *words, failing=None):
+    """Run start.py's main, and return the set-up steps it took and what it then launched."""
+    script = runpy.run_path(str(root / "start.py"))["main"].__globals__
+    seen = SimpleNamespace(steps=[], launched=None)
+
+    def succeeds(python, dash_m, module, *arguments):
+        seen.steps.append(module)
+        if module == "venv":
+            script["PYTHON"].parent.mkdir(parents=True, exist_ok=True)
+            script["PYTHON"].touch()
+        return module != failing
+
+    script.update(succeeds=succeeds, hand_over=lambda *words: setattr(seen, "launched", words))
+    script["main"](list(words))
+    return seen
+
+
+def test_a_second_start_installs_nothing(checkout):
+    assert start(checkout).steps == ["venv", "pip"]
+    second = start(checkout, "--port", "9999")
+    assert second.steps == []
+    assert second.launched == ("-m", "fekit", "lab", "--port", "9999")
+
+
+def test_the_test_tools_are_added_once(checkout):
+    start(checkout)
+    assert start(checkout, "setup").steps == ["pip"]
+    assert start(checkout, "setup").steps == start(checkout).steps == []
+
+
+@pytest.mark.parametrize("name", ["constraints.txt", "pyproject.toml"])
+def test_changed_pins_reinstall(checkout, name):
+    start(checkout)
+    (checkout / name).write_text("changed")
+    assert start(checkout).steps == ["pip"]
+
+
+@pytest.mark.parametrize(("step", "advice"), [("venv", "python3-venv"), ("pip", "again")])
+def test_a_failed_install_says_so_and_is_redone(checkout, step, advice):
+    with pytest.raises(SystemExit, match=advice):
+        start(checkout, failing=step)
+    assert start(checkout).steps == ["venv", "pip"]
+
+
+def test_a_moved_checkout_gets_a_new_environment(checkout):
+    start(checkout)
+    assert start(checkout.rename(checkout.with_name("moved"))).steps == ["venv", "pip"]
+
+
+def test_an_old_python_is_told_so(checkout, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="3.11 or newer"):
+        patch.setattr(sys, "version_info", (3, 10, 0))
+        start(checkout)
+    assert not (checkout / ".venv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Python is a shell script")
+def test_the_test_command_returns_pytests_code(checkout):
+    start(checkout, "setup")
+    python = checkout / ".venv/bin/python"
+    python.write_text('#!/bin/sh\necho "$@"\nexit 3\n')
+    python.chmod(0o755)
+    command = [sys.executable, checkout / "start.py", "test", "-k", "links"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (3, "-m pytest -n auto --maxprocesses 4 -k links\n")
