@@ -1,0 +1,30 @@
+# For conda, mamba and Binder. A test keeps the bounds in step with pyproject.toml.
+name: fekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Binder reads only this form of the version, and without it builds on a Python too old for us.
+  - python=3.13
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbformat>=5.10
+  - numpy>=2.2
+  - pandas>=3.0
+  - patsy>=1.0
+  - pillow>=11
+  - psutil>=6
+  - scikit-learn>=1.9
+  - scipy>=1.15
+  - seaborn>=0.13.2
+  - statsmodels>=0.15
+  - tqdm>=4.66
+  # Enough to validate the notebooks here.
+  - nbval>=0.11
+  - pytest>=8
+  - pytest-xdist>=3.6
+  - pip
+  - pip:
+      - -e .
