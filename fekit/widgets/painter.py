@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 import seaborn as sns
+from cycler import cycler
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -20,7 +21,7 @@ def house_style() -> Any:
     style = {
         **sns.axes_style("whitegrid"),
         **sns.plotting_context("notebook", font_scale=0.85),
-        "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "font.sans-serif": ["DejaVu Sans"],
         "grid.color": "0.9",
     }

@@ -1,0 +1,410 @@
+"""Chapter 2: scaling."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    Normalizer,
+    RobustScaler,
+    StandardScaler,
+)
+
+from fekit.checking import Case, Exercise, Wrong, as_table, shuffled_index
+from fekit.datasets import load
+
+EITHER_DDOF = [0, 1]
+
+
+def _parcels(rng: np.random.Generator, rows: int, shift: float = 0) -> pd.DataFrame:
+    """Columns on very different scales, in no alphabetical order, `shift` spreads off centre."""
+    centres, spreads = np.array([2500, 0.9, 40]), np.array([400, 0.15, 6])
+    values = rng.normal(centres + shift * spreads, spreads, size=(rows, 3))
+    return pd.DataFrame(values, shuffled_index(rng, rows), ["grams", "metres", "days"]).round(3)
+
+
+def _temperatures_and_range(rng: np.random.Generator) -> Case:
+    values = pd.Series(rng.uniform(40, 100, 8).round(1), shuffled_index(rng, 8), name="fahrenheit")
+    return Case(values=values, low=int(rng.integers(-5, 0)), high=int(rng.integers(2, 11)))
+
+
+rescale = Exercise(
+    id="scaling.rescale",
+    name="rescale",
+    starter="""
+        def rescale(values, low, high):
+            # Your code here.
+            ...
+    """,
+    inputs=_temperatures_and_range,
+    hints=[
+        "Do it in two moves. First get onto [0, 1]: how far along is each value, as a fraction "
+        "of the way from the minimum to the maximum?",
+        "Then stretch that fraction by the width of the new range, and shift it to start at `low`.",
+    ],
+)
+
+
+def _fraction(values: pd.Series) -> pd.Series:
+    return (values - values.min()) / (values.max() - values.min())
+
+
+@rescale.reference
+def _rescale(values: pd.Series, low: float, high: float) -> pd.Series:
+    return low + _fraction(values) * (high - low)
+
+
+@rescale.mistake("These run from 0 to 1. One more stretch and shift takes them to `low`..`high`.")
+def _stops_at_unit_range(values: pd.Series, low: float, high: float) -> pd.Series:
+    return _fraction(values)
+
+
+@rescale.mistake(
+    "Dividing by the maximum puts the largest value in place, but the smallest lands on `low` "
+    "only if it was 0. Subtract the minimum first, and divide by the range."
+)
+def _divides_by_maximum(values: pd.Series, low: float, high: float) -> pd.Series:
+    return low + values / values.max() * (high - low)
+
+
+@rescale.mistake("The stretch is `high`, but the new range is `high - low` wide.")
+def _stretches_by_high(values: pd.Series, low: float, high: float) -> pd.Series:
+    return low + _fraction(values) * high
+
+
+@rescale.mistake("The width is right, but these start at 0. Shift them to start at `low`.")
+def _never_shifts(values: pd.Series, low: float, high: float) -> pd.Series:
+    return _fraction(values) * (high - low)
+
+
+standardize = Exercise(
+    id="scaling.standardize",
+    name="standardize",
+    starter="""
+        def standardize(train, test):
+            # Your code here.
+            ...
+    """,
+    inputs=lambda rng: Case(train=_parcels(rng, 12), test=_parcels(rng, 6, shift=1.5)),
+    hints=[
+        "Two frames come in, with different jobs. Which one supplies the constants, and which "
+        "one is scaled?",
+        "`train.mean()` has one number for each column, and subtracting it from a frame lines "
+        "the numbers up by column name. The same goes for `train.std()`.",
+    ],
+)
+
+
+@standardize.reference(ddof=EITHER_DDOF)
+def _z_scores(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return (test - train.mean()) / train.std(ddof=ddof)
+
+
+@standardize.mistake(
+    "These are scaled by the test set's own mean and standard deviation, so every batch would "
+    "look average. Learn both from `train`.",
+    ddof=EITHER_DDOF,
+)
+def _refits_on_test(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return _z_scores(test, test, ddof)
+
+
+@standardize.mistake(
+    "The mean and standard deviation come from `train` and `test` together, so the test rows "
+    "have leaked into them. Use `train` alone.",
+    ddof=EITHER_DDOF,
+)
+def _fits_on_both(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return _z_scores(pd.concat([train, test]), test, ddof)
+
+
+@standardize.mistake(
+    "This divides by the variance, which is in squared units. Its square root, the standard "
+    "deviation, is what cancels the unit.",
+    ddof=EITHER_DDOF,
+)
+def _divides_by_variance(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return (test - train.mean()) / train.var(ddof=ddof)
+
+
+@standardize.mistake(
+    "One mean and one standard deviation are used for the whole table. Each column needs its "
+    "own: in numpy, pass `axis=0`.",
+    ddof=EITHER_DDOF,
+)
+def _pools_the_columns(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return (test - train.to_numpy().mean()) / train.to_numpy().std(ddof=ddof)
+
+
+@standardize.mistake(
+    "The mean is the training set's, but the standard deviation is the test set's. Both are "
+    "part of the model, so both come from `train`.",
+    ddof=EITHER_DDOF,
+)
+def _spread_from_test(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return (test - train.mean()) / test.std(ddof=ddof)
+
+
+@standardize.mistake(
+    "These are the z-scores of `train`. Learn from `train`, and return the scaled `test`.",
+    ddof=EITHER_DDOF,
+)
+def _returns_train(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
+    return _z_scores(train, train, ddof)
+
+
+def _word_counts(rng: np.random.Generator) -> Case:
+    counts = rng.integers(1, 9, size=(6, 3)) * rng.choice([1, 10], size=(6, 1))
+    counts[rng.integers(6)] = 0
+    return Case(counts=pd.DataFrame(counts, shuffled_index(rng, 6), ["good", "bad", "cheap"]))
+
+
+unit_rows = Exercise(
+    id="scaling.unit_rows",
+    name="unit_rows",
+    starter="""
+        def unit_rows(counts):
+            lengths = np.sqrt((counts**2).sum())
+            return counts / lengths
+    """,
+    inputs=_word_counts,
+    hints=[
+        "Print `lengths`. How many are there, and how many should there be?",
+        "`counts / lengths` matches `lengths` to the columns; `counts.div(lengths, axis=0)` "
+        "matches them to the rows. Then think about a row of zeros: what is 0 / 0?",
+    ],
+)
+
+
+def _row_lengths(counts: pd.DataFrame) -> pd.Series:
+    return (counts**2).sum(axis=1) ** 0.5
+
+
+@unit_rows.reference
+def _unit_rows(counts: pd.DataFrame) -> pd.DataFrame:
+    return counts.div(_row_lengths(counts).replace(0, 1), axis=0)
+
+
+@unit_rows.mistake(
+    "The direction is fixed. One fault remains: a review with none of these words has length 0, "
+    "and 0 / 0 is NaN. That row should stay all zeros."
+)
+def _divides_by_zero(counts: pd.DataFrame) -> pd.DataFrame:
+    return counts.div(_row_lengths(counts), axis=0)
+
+
+@unit_rows.mistake("Each column has length 1 here. It is each row that should.")
+def _scales_columns(counts: pd.DataFrame) -> pd.DataFrame:
+    return counts / (counts**2).sum() ** 0.5
+
+
+@unit_rows.mistake(
+    "The lengths are now per row, but `/` matches a Series to the column names, finds no match "
+    "and fills in NaN. Divide along the rows with `.div(lengths, axis=0)`."
+)
+def _aligns_on_columns(counts: pd.DataFrame) -> pd.DataFrame:
+    return counts / _row_lengths(counts)
+
+
+@unit_rows.mistake(
+    "These rows add up to 1. A row's length is the square root of its sum of squares."
+)
+def _divides_by_sum(counts: pd.DataFrame) -> pd.DataFrame:
+    return counts.div(counts.sum(axis=1).replace(0, 1), axis=0)
+
+
+def _houses(rng: np.random.Generator) -> Case:
+    houses = load("ames")[["Neighborhood", "GrLivArea"]]
+    sizes = houses["Neighborhood"].value_counts()
+    places = rng.choice(sorted(sizes.index[sizes > 100]), size=4, replace=False)
+    chosen = houses[houses["Neighborhood"].isin(places)].groupby("Neighborhood")
+    drawn = chosen.sample(9, random_state=rng).sample(frac=1, random_state=rng)
+    is_test = drawn.groupby("Neighborhood").cumcount() < 3
+    return Case(train=drawn[~is_test], test=drawn[is_test & (drawn["Neighborhood"] != places[0])])
+
+
+local_size = Exercise(
+    id="scaling.within_groups",
+    name="local_size",
+    starter="""
+        def local_size(train, test):
+            # Your code here.
+            ...
+    """,
+    inputs=_houses,
+    points=2,
+    hints=[
+        "First make a small table from `train`: one mean and one standard deviation for each "
+        "neighbourhood. That is the `fit` step.",
+        '`test["Neighborhood"].map(means)` looks up each house\'s mean and keeps the index of '
+        "`test`. A `merge` would renumber the rows.",
+    ],
+)
+
+
+def _local(houses: pd.DataFrame, test: pd.DataFrame, statistic: str, **options: int) -> pd.Series:
+    by_place = houses.groupby("Neighborhood")["GrLivArea"].agg(statistic, **options)
+    return test["Neighborhood"].map(by_place)
+
+
+@local_size.reference(ddof=EITHER_DDOF)
+def _local_size(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.Series:
+    centred = test["GrLivArea"] - _local(train, test, "mean")
+    return centred / _local(train, test, "std", ddof=ddof)
+
+
+@local_size.mistake(
+    "Each house is compared with the other test houses in its neighbourhood. That refits the "
+    "scaler, and a lone new house would get no score. Group `train` instead.",
+    ddof=EITHER_DDOF,
+)
+def _groups_the_test_set(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.Series:
+    return _local_size(test, test, ddof)
+
+
+@local_size.mistake(
+    "These compare each house with the whole town. Each neighbourhood needs its own mean and "
+    "standard deviation.",
+    ddof=EITHER_DDOF,
+)
+def _ignores_groups(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.Series:
+    return (test["GrLivArea"] - train["GrLivArea"].mean()) / train["GrLivArea"].std(ddof=ddof)
+
+
+@local_size.mistake(
+    "The centre is local, but the spread is the whole town's. An extra room stands out more in "
+    "a street of identical houses, so the spread is per neighbourhood too.",
+    ddof=EITHER_DDOF,
+)
+def _pools_the_spread(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.Series:
+    return (test["GrLivArea"] - _local(train, test, "mean")) / train["GrLivArea"].std(ddof=ddof)
+
+
+def _parcels_with_a_typo(rng: np.random.Generator) -> Case:
+    train, test = _parcels(rng, 40), _parcels(rng, int(rng.integers(15, 30)))
+    train.loc[rng.choice(train.index), "metres"] *= 1000
+    stretch, shift = np.array([0.001, 100, 24]), np.array([0, 0, -500])
+    case = Case().then("fit", train=train).then("transform", test=test)
+    in_other_units = {"train": train * stretch + shift, "test": test * stretch + shift}
+    return case.again(**in_other_units).again(test=test.head(3))
+
+
+sturdy_scaler = Exercise(
+    id="scaling.sturdy",
+    name="sturdy_scaler",
+    starter="""
+        def sturdy_scaler():
+            # Your code here.
+            ...
+    """,
+    inputs=_parcels_with_a_typo,
+    points=2,
+    hints=[
+        "Take the demands one at a time. Which scalers learn both a centre and a spread for each "
+        "column, and so cancel any change of unit?",
+        "Of those, which one learns constants that a single wild value cannot move? Return it "
+        "unfitted: the check calls `fit` and `transform` itself.",
+    ],
+)
+sturdy_scaler.reference(lambda: RobustScaler())
+sturdy_scaler.mistake(
+    "One wild value inflates the standard deviation, and dividing by that squashes all the "
+    "ordinary values together."
+)(lambda: StandardScaler())
+sturdy_scaler.mistake(
+    "The wild value becomes the maximum, so all the ordinary values end up next to 0."
+)(lambda: MinMaxScaler())
+sturdy_scaler.mistake(
+    "`Normalizer` works along rows and learns nothing about any column, so the column with the "
+    "largest numbers still dominates."
+)(lambda: Normalizer())
+sturdy_scaler.mistake(
+    "`MaxAbsScaler` stretches without shifting, so it cannot undo a moved zero, and the wild "
+    "value sets its stretch."
+)(lambda: MaxAbsScaler())
+
+
+@sturdy_scaler.judge
+def _is_sturdy(results: Any, case: Case) -> None:
+    test = case["test"]
+    scaled, in_other_units = (as_table(result, test.index) for result in results[:2])
+    if scaled.shape[1] != test.shape[1] or not np.isfinite(scaled).all(axis=None):
+        raise Wrong(f"The result should be {test.shape[1]} columns of finite numbers.")
+    if not np.allclose(as_table(results[2], test.index[:3]), scaled.head(3), atol=1e-6):
+        raise Wrong("A row's result depends on the other rows that are transformed with it.")
+    # Loose enough for a rank-based scaler, which rounding can tip at a tie.
+    if (scaled - in_other_units.to_numpy()).abs().gt(0.1 * scaled.std()).mean(axis=None) > 0.1:
+        raise Wrong("The same parcels, measured in other units, get different scaled values.")
+    spreads = scaled.quantile(0.75) - scaled.quantile(0.25)
+    if not spreads.max() < 10 * spreads.min():
+        raise Wrong(
+            "After scaling, the middle halves of the columns span "
+            f"{', '.join(f'{spread:.2g}' for spread in spreads)}, so one column is drowned out."
+        )
+
+
+def _model_on_z_scores(rng: np.random.Generator) -> Case:
+    train = _parcels(rng, 10)
+    weights = pd.Series(rng.uniform(1, 5, 3) * rng.choice([-1, 1], 3), train.columns).round(2)
+    return Case(weights=weights, intercept=round(rng.uniform(10, 30), 2), train=train)
+
+
+unscale_model = Exercise(
+    id="scaling.unscale_model",
+    name="unscale_model",
+    starter="""
+        def unscale_model(weights, intercept, train):
+            # Your code here.
+            ...
+    """,
+    inputs=_model_on_z_scores,
+    points=3,
+    hints=[
+        "Write the prediction for one column on paper, `intercept + weight * (x - mean) / std`, "
+        "and multiply it out.",
+        "Collect the terms. What multiplies `x` is the new weight. Everything without an `x`, "
+        "summed over the columns, belongs to the new intercept.",
+    ],
+)
+RawModel = tuple[pd.Series, float]
+
+
+@unscale_model.reference
+def _unscale(weights: pd.Series, intercept: float, train: pd.DataFrame, ddof: int = 0) -> RawModel:
+    raw = weights / train.std(ddof=ddof)
+    return raw, intercept - raw @ train.mean()
+
+
+@unscale_model.mistake(
+    "The weights are right. But the scaler also shifted each column, and those shifts have to "
+    "go somewhere: into the intercept."
+)
+def _keeps_intercept(weights: pd.Series, intercept: float, train: pd.DataFrame) -> RawModel:
+    return weights / train.std(ddof=0), intercept
+
+
+@unscale_model.mistake(
+    "The weights are right, but the intercept is corrected with the old ones. The means are in "
+    "raw units, so they are multiplied by the raw weights."
+)
+def _shifts_by_old_weights(weights: pd.Series, intercept: float, train: pd.DataFrame) -> RawModel:
+    return weights / train.std(ddof=0), intercept - weights @ train.mean()
+
+
+@unscale_model.mistake(
+    "The weights are multiplied by the standard deviation, as you would to unscale a value. "
+    "A weight goes the other way: where a column's numbers are larger, its weight is smaller."
+)
+def _multiplies(weights: pd.Series, intercept: float, train: pd.DataFrame) -> RawModel:
+    raw = weights * train.std(ddof=0)
+    return raw, intercept - raw @ train.mean()
+
+
+@unscale_model.mistake(
+    "Nearly. `StandardScaler` divides by n and pandas by n - 1, and to undo a scaler you need "
+    "its own constants: `std(ddof=0)`."
+)
+def _sample_deviation(weights: pd.Series, intercept: float, train: pd.DataFrame) -> RawModel:
+    return _unscale(weights, intercept, train, ddof=1)

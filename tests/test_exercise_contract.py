@@ -1,0 +1,112 @@
+"""What must hold for every exercise. FEKIT_SEEDS=100 tries more seeds."""
+
+import json
+import os
+import pickle
+from importlib import import_module
+
+import nbformat
+import pytest
+
+import fekit
+from fekit.checking.catalogue import all_exercises
+from fekit.checking.judging import Examiner
+from fekit.checking.running import run_answer
+from fekit.checking.verdict import Status
+from fekit.checking.worked import Solutions, has_tag
+from fekit.course_files import chapters
+
+SEEDS = range(int(os.environ.get("FEKIT_SEEDS", 5)))
+each_exercise = pytest.mark.parametrize("exercise", all_exercises(), ids=lambda found: found.id)
+
+
+def run_cells(cells):
+    namespace = {"__name__": "__main__"}
+    for cell in cells:
+        if cell.cell_type == "code":
+            exec(cell.source, namespace)
+    return namespace
+
+
+def worked_answer(exercise):
+    """Built from the set-up and its own section alone, as it would be in a handout."""
+    solutions = Solutions.of_chapter(exercise.chapter)
+    answer = [cell for cell in solutions.section(exercise.id).cells if has_tag(cell, "answer")]
+    return run_cells(solutions.setup_cells + answer)[exercise.name]
+
+
+def listed_answers(exercise, kind):
+    return getattr(import_module(f"tests.answers.{exercise.chapter}"), kind, {}).get(
+        exercise.id, []
+    )
+
+
+@each_exercise
+def test_right_answers_pass_and_each_mistake_gets_its_sentence(exercise):
+    assert len(exercise.hints) >= 2
+    assert len(exercise.mistakes) >= 2
+    assert len(listed_answers(exercise, "RIGHT")) >= 2
+    right = [worked_answer(exercise), *exercise.references, *listed_answers(exercise, "RIGHT")]
+    for seed in SEEDS:
+        examiner = Examiner(exercise, seed)
+        for answer in right:
+            verdict = examiner.check(answer)
+            assert verdict.passed, f"seed {seed}, {answer}: {verdict.message}"
+        for mistake in exercise.mistakes:
+            for answer in mistake.answers:
+                verdict = examiner.check(answer)
+                assert not verdict.passed, f"seed {seed}: {answer} passes"
+                assert verdict.diagnosis == mistake.sentence, f"seed {seed}, {answer}"
+        for answer in listed_answers(exercise, "WRONG"):
+            assert not examiner.check(answer).passed, f"seed {seed}: {answer} passes"
+
+
+class AlwaysEqual:
+    def __eq__(self, other):
+        return True
+
+
+@each_exercise
+def test_nonsense_and_remembered_results_earn_nothing(exercise):
+    examiner = Examiner(exercise, 0)
+    for nonsense in (None, "text", 0, 1.5, [], {}, AlwaysEqual(), [[1], [2, 3]], len):
+        verdict = examiner.check(lambda *inputs, result=nonsense: result)
+        assert verdict.credit == 0, nonsense
+        assert verdict.message
+    attempt = run_answer(worked_answer(exercise), examiner.scripts)
+    assert examiner.judge(json.loads(json.dumps(attempt))).passed
+    if len(examiner.cases) > 1:
+        attempt["outcomes"] = attempt["outcomes"][:1] * len(examiner.cases)
+        assert not examiner.judge(attempt).passed
+
+
+@each_exercise
+def test_inputs_are_seeded_and_hold_no_course_code(exercise):
+    first, again, other = (Examiner(exercise, seed).scripts for seed in (1, 1, 2))
+    assert repr(first) == repr(again)
+    assert pickle.dumps(first) != pickle.dumps(other)
+    assert b"fekit.exercises" not in pickle.dumps(first)
+
+
+@each_exercise
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
+def test_task_stands_alone_and_starts_not_attempted(exercise):
+    solutions = Solutions.of_chapter(exercise.chapter)
+    task = solutions.section(exercise.id).task_cells(exercise)
+    starter = run_cells(solutions.setup_cells + task)[exercise.name]
+    assert fekit.check(exercise.id, starter).status is Status.NOT_ATTEMPTED
+    assert exercise.name in fekit.solution(exercise.id).message
+
+
+@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
+def test_run_all_on_an_untouched_notebook_records_nothing(chapter):
+    run_cells(nbformat.read(chapter.notebook("exercises"), as_version=4).cells)
+    progress = fekit.progress().chapters[chapter.stem]
+    assert progress.untouched
+    assert progress.passed == progress.tried == []
+
+
+def test_each_exercise_has_its_own_name():
+    names = [exercise.name for exercise in all_exercises()]
+    assert sorted({name for name in names if names.count(name) > 1}) == []
