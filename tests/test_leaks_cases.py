@@ -117,6 +117,8 @@ IN_TIME = {
     "group size": (lambda d: d.groupby("g").x.transform("size"), F),
     "days to the end": (lambda d: d.t.max() - d.t, F),
     "noisy lead": (lambda d: d.x.shift(-1) + np.random.default_rng().normal(size=len(d)), F),
+    "filled with the mode": (lambda d: (c := (d.z > 2).mask(d.gap.isna())).fillna(c.mode()[0]), F),
+    "sorted and renumbered": (lambda d: d.sort_values("t", ignore_index=True).y.shift(), CLEAN),
     "refuses subsets": (needs_all_rows, F),
 }
 IN_PANEL = {
@@ -188,6 +190,15 @@ def on(columns, *steps):
     return make_column_transformer((make_pipeline(*steps), columns))
 
 
+class Centre(TransformerMixin, BaseEstimator):
+    def fit(self, X, y=None):
+        self.mean_ = X.mean(axis=0)
+        return self
+
+    def transform(self, X):
+        return X - self.mean_
+
+
 XZ = ["x", "z"]
 TRANSFORMERS = {
     "scaler": (on(["x", "gap"], SimpleImputer(), StandardScaler(), PCA()), "amount", CLEAN),
@@ -211,6 +222,8 @@ TRANSFORMERS = {
         "bool",
         CLEAN,
     ),
+    "cross-fitted, own scaler": (on(["g"], TargetEncoder(), Centre()), "amount", CLEAN),
+    "mean encoder, own scaler": (on(["g"], MeanEncoder(), Centre()), "amount", T),
     "mean encoder": (MeanEncoder(), "bool", T),
     "not cross-fitted": (on(["g"], NotCrossFitted()), "text", T),
     "hidden mean encoder": (
@@ -296,3 +309,21 @@ def test_text_times_are_ordered_as_times(style):
     data = table().assign(t=lambda d: d.t.dt.strftime(style))
     assert kinds(lambda d: d.y.shift(), data, "t") == CLEAN
     assert kinds(lambda d: d.gap.bfill(), data, "t") == F
+
+
+def test_sorting_by_other_columns_that_tell_the_time():
+    data = panel().assign(year=lambda d: d.t.dt.year, month=lambda d: d.t.dt.month)
+    data["day"] = data.t.dt.day
+
+    def features(d):
+        d = d.sort_values(["year", "month", "day"])
+        return d.assign(lag=d.groupby("g").y.shift(), noise=np.random.rand(len(d))).dropna()
+
+    assert kinds(features, data, "t") == CLEAN
+
+
+def test_a_panel_indexed_by_its_repeated_dates():
+    data = panel().set_index("t", drop=False).rename_axis("day")
+    assert kinds(lambda d: d.sort_values(["g", "t"]).groupby("g").y.shift(), data, "t") == CLEAN
+    assert kinds(lambda d: d.sort_index().groupby("g").y.shift(), data, "t") == CLEAN
+    assert kinds(lambda d: d.sort_index().groupby("g").x.shift(-1), data, "day") == F

@@ -41,22 +41,40 @@ def with_column(data: pd.DataFrame, name: Hashable, column: pd.Series) -> pd.Dat
 class Scrambler:
     """Gives chosen rows other values, and leaves the table's shape, order and gaps alone."""
 
-    def __init__(self, data: pd.DataFrame, target: Hashable, fixed: Iterable[Hashable]) -> None:
+    def __init__(
+        self, data: pd.DataFrame, target: Hashable, time: Hashable, steps: np.ndarray | None
+    ) -> None:
         self.data = data
         self._columns = []
+        order = None if steps is None else np.argsort(steps, kind="stable")
         for place, (name, column) in enumerate(data.items()):
-            if name not in fixed:
-                levels = Levels(column)
+            if name == time:
+                continue
+            levels = Levels(column)
+            if name == target or order is None or not _tells_time(levels, order):
                 is_key = name != target and _looks_like_key(levels)
                 self._columns.append((place, levels, levels.distant(), is_key))
 
-    def scrambled(self, chosen: np.ndarray, *, keys_too: bool = False) -> pd.DataFrame:
+    def scrambled(
+        self, chosen: np.ndarray, *, keys_too: bool = False, end: int | None = None
+    ) -> pd.DataFrame:
+        """With `end`, 0 or -1, the chosen rows all get the lowest or the highest value."""
         table = self.data.copy(deep=False)
         for place, levels, distant, is_key in self._columns:
             if keys_too or not is_key:
                 rows = np.flatnonzero(chosen & (levels.codes >= 0))
-                table.isetitem(place, levels.edited(rows, distant[rows]))
+                codes = distant[rows] if end is None else end
+                table.isetitem(place, levels.edited(rows, codes))
         return table
+
+
+def _tells_time(levels: Levels, order: np.ndarray) -> bool:
+    """A second clock, such as a day number or a month. Changed, it could move a row to the past."""
+    if (levels.codes < 0).any():
+        return False
+    moves = np.diff(levels.codes[order])
+    falls, rises = (moves < 0).sum(), (moves > 0).sum()
+    return bool(falls == 0 or (levels.column.dtype.kind != "f" and rises >= 3 * falls))
 
 
 def _looks_like_key(levels: Levels) -> bool:

@@ -1,7 +1,11 @@
 """Take scikit-learn pipelines apart: the steps that make features, and those that may leak."""
 
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
 from typing import Any
 
+import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.ensemble import (
@@ -15,6 +19,10 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import FunctionTransformer, TargetEncoder
+from sklearn.utils import _safe_indexing
+
+# What a step is fitted on, computed only if it is needed.
+Inputs = Callable[[], Any]
 
 MAY_PASS_ON_A_TARGET = (
     TargetEncoder,
@@ -42,30 +50,60 @@ def feature_steps(estimator: Any) -> Any:
     return estimator if transforms else None
 
 
-def with_honest_steps_frozen(unfitted: Any, fitted: Any) -> Any:
-    """A copy in which selectors, and scikit-learn's scalers and projections, keep their fit.
+def with_honest_steps_frozen(unfitted: Any, fitted: Any, inputs: Inputs, answers: Any) -> Any:
+    """A copy in which selectors, scalers and projections keep their fit.
 
     Refitted, a selector may swap a column and a scaler behind a cross-fitted encoder shifts
     every row a little. Neither hands a row its own target, and a leak upstream still shows.
+    `answers` is None when the target is among the inputs, where any step could read it.
     """
     if unfitted is None or isinstance(unfitted, str):
         return unfitted
+
+    def frozen(step: Any, fitted_step: Any, step_inputs: Inputs = inputs) -> Any:
+        return with_honest_steps_frozen(step, fitted_step, step_inputs, answers)
+
     copy = clone(unfitted, safe=False)
     if isinstance(copy, ColumnTransformer):
-        parts = fitted.named_transformers_
-        copy.transformers = [
-            (name, with_honest_steps_frozen(part, parts[name]), columns)
-            for name, part, columns in copy.transformers
+        parts = {
+            name: (part, partial(_columns_of, inputs, columns))
+            for name, part, columns in fitted.transformers_
+        }
+        copy.transformers = [(n, frozen(part, *parts[n]), c) for n, part, c in copy.transformers]
+        if "remainder" in parts:
+            copy.remainder = frozen(copy.remainder, *parts["remainder"])
+    elif isinstance(copy, Pipeline):
+        copy.steps = [
+            (name, frozen(step, fitted[place], partial(_input_of_step, inputs, fitted, place)))
+            for place, (name, step) in enumerate(copy.steps)
         ]
-        copy.remainder = with_honest_steps_frozen(copy.remainder, parts.get("remainder"))
-    elif isinstance(copy, Pipeline | FeatureUnion):
-        attribute = "steps" if isinstance(copy, Pipeline) else "transformer_list"
-        parts = dict(getattr(fitted, attribute))
-        steps = getattr(copy, attribute)
-        setattr(copy, attribute, [(n, with_honest_steps_frozen(s, parts[n])) for n, s in steps])
-    elif _is_honest(copy) and _has_learned(fitted):
+    elif isinstance(copy, FeatureUnion):
+        members = dict(fitted.transformer_list)
+        copy.transformer_list = [(n, frozen(part, members[n])) for n, part in copy.transformer_list]
+    elif _has_learned(fitted) and (_is_honest(copy) or _ignores_target(copy, inputs, answers)):
         return FrozenEstimator(fitted)
     return copy
+
+
+def _columns_of(inputs: Inputs, columns: Any) -> Any:
+    return _safe_indexing(inputs(), columns, axis=1)
+
+
+def _input_of_step(inputs: Inputs, pipeline: Pipeline, place: int) -> Any:
+    return pipeline[:place].transform(inputs()) if place else inputs()
+
+
+def _ignores_target(step: Any, inputs: Inputs, answers: Any) -> bool:
+    """Does a step of the user's own give the very same result when it is fitted with no target?"""
+    if answers is None or isinstance(step, (*MAY_PASS_ON_A_TARGET, FrozenEstimator)):
+        return False
+    try:
+        table = inputs()
+        told = clone(step, safe=False).fit_transform(deepcopy(table), answers.copy())
+        untold = clone(step, safe=False).fit(deepcopy(table), None).transform(deepcopy(table))
+        return pd.DataFrame(told).equals(pd.DataFrame(untold))
+    except Exception:
+        return False
 
 
 def _is_honest(step: Any) -> bool:

@@ -49,7 +49,7 @@ def find_leaks(
     passing = _target_passing_through(training.baseline, data[target], target)
     own_target = OwnTargetSearch(training, target, passing, is_estimator)
     own_leaks = own_target.run()
-    rows = RowSearch(in_use, target, time, passing)
+    rows = RowSearch(in_use, target, time, steps, passing)
     row_leaks = rows.without_time() if steps is None else rows.with_time(steps)
     accused = {leak.column for leak in own_leaks}
 
@@ -64,6 +64,11 @@ def find_leaks(
     ]:
         if columns:
             notes.append(remark.format(_listed([name for name in names if name in columns])))
+    if rows.loses_order:
+        notes.append(
+            "features sorts the rows and drops their index. These findings hold only if data "
+            "was in that order already; keep the index to be sure."
+        )
     if rows.columns_vary:
         notes.append("The set of columns depends on the rows given. Fix it on the training rows.")
     if steps is not None and (steps < 0).any():

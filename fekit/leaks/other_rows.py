@@ -5,7 +5,6 @@ The proof is to take those rows away, or give them other values, and see the fea
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,10 +18,18 @@ RANDOM_SPLITS = 8
 MOST_LONE_ROWS = 12
 SPREAD_CUTS = (0.5, 0.75, 0.25, 0.9, 0.1, 0.62, 0.37, 1.0, 0.0)
 MOST_AIMED_CUTS = 20
+MOST_EXTREME_CUTS = 4
 
 
 class RowSearch:
-    def __init__(self, subject: Subject, target: Hashable, time: Hashable, skip: set) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        target: Hashable,
+        time: Hashable,
+        steps: np.ndarray | None,
+        skip: set,
+    ) -> None:
         self.subject, self.data, self.target, self.time = subject, subject.data, target, time
         self.kind = "other_rows" if time is None else "future"
         self.rng = np.random.default_rng(20_240_229)
@@ -30,26 +37,34 @@ class RowSearch:
         self.leaks: list[Leak] = []
         self.columns_vary = False
         self.completed = 0
-        self.noise = self._seeded_noise()
+        self.scrambler = Scrambler(self.data, target, time, steps)
+        self.noise, self.loses_order = self._bound_to_position()
         # Removing rows moves these for an innocent reason, so they are tested by changing rows.
         self.shape_bound = subject.random | self.noise
 
-    @cached_property
-    def scrambler(self) -> Scrambler:
-        return Scrambler(self.data, self.target, fixed=[self.time])
+    def _bound_to_position(self) -> tuple[set[Hashable], bool]:
+        """Columns whose values stay in place when the rows are shuffled.
 
-    def _seeded_noise(self) -> set[Hashable]:
-        """Columns that ignore what the rows hold, and rise and fall by position alone."""
+        Those that also ignore what the rows hold are seeded noise. Any other shows that the
+        code sorts the rows and drops their index.
+        """
         baseline = self.subject.baseline
         shuffled = self.subject.run(self.data, self.rng.permutation(len(self.data)))
-        noise = set()
-        for change in baseline.changes(shuffled) if shuffled else ():
-            values = baseline.column(change.column)
-            if shuffled and values.dtype == float and (np.diff(values) < 0).any():
-                in_place = np.array_equal(values, shuffled.column(change.column))
-                if in_place and not np.array_equal(baseline.rows, shuffled.rows):
-                    noise |= set() if (np.diff(values) <= 0).all() else {change.column}
-        return noise
+        if shuffled is None or np.array_equal(baseline.rows, shuffled.rows):
+            return set(), False
+        in_place = set()
+        for change in baseline.changes(shuffled):
+            values, others = baseline.column(change.column), shuffled.column(change.column)
+            if values.dtype == others.dtype == float and np.array_equal(values, others, True):
+                moves = np.diff(values)
+                if (moves < 0).any() and (moves > 0).any():  # a row counter is no noise
+                    in_place.add(change.column)
+        if not in_place:
+            return set(), False
+        everyone = np.ones(len(self.data), dtype=bool)
+        scrambled = self.subject.run(self.scrambler.scrambled(everyone, keys_too=True))
+        reading = {c.column for c in baseline.changes(scrambled)} if scrambled else in_place
+        return (set(), True) if in_place & reading else (in_place, False)
 
     def without_time(self) -> list[Leak]:
         rows = self.subject.all_rows
@@ -78,16 +93,26 @@ class RowSearch:
             for cut in take_turns(queues, MOST_AIMED_CUTS):
                 if cut not in cuts:
                     self._cut(steps, cut)
+        # A mode can outlast the removal of later rows, and still follow their values.
+        first_gaps = [steps[(steps >= 0) & c.isna().to_numpy()] for _, c in self.data.items()]
+        early = [last // 4, *(min(int(gaps.min()), last) for gaps in first_gaps if len(gaps))]
+        for cut in list(dict.fromkeys(early))[:MOST_EXTREME_CUTS]:
+            for end, extreme in ((0, "lowest"), (-1, "highest")):
+                table = self.scrambler.scrambled(steps > cut, end=end)
+                description = f"{self._after(steps, cut)} were given the {extreme} values"
+                self._experiment(table, None, (steps >= 0) & (steps <= cut), description)
         return self.leaks
 
     def _cut(self, steps: np.ndarray, cut: int) -> None:
-        row = int(np.argmax(steps == cut))
-        is_column = self.time in self.data.columns
-        times = (
-            self.data[self.time].array if is_column else self.data.index.get_level_values(self.time)
-        )
         kept = steps <= cut
-        self._keep_only(kept, kept & (steps >= 0), f"the rows after {show(times[row])}")
+        self._keep_only(kept, kept & (steps >= 0), self._after(steps, cut))
+
+    def _after(self, steps: np.ndarray, cut: int) -> str:
+        if self.time in self.data.columns:
+            times = self.data[self.time].array
+        else:
+            times = self.data.index.get_level_values(self.time)
+        return f"the rows after {show(times[int(np.argmax(steps == cut))])}"
 
     def _keep_only(self, kept: np.ndarray, judged: np.ndarray, others: str) -> None:
         baseline, rows = self.subject.baseline, np.flatnonzero(kept)
@@ -164,7 +189,9 @@ class RowSearch:
     def _gaps(self) -> list[np.ndarray]:
         """For each column, some rows with a missing value: the likeliest to be filled in."""
         gaps = [np.flatnonzero(column.isna()) for _, column in self.data.items()]
-        return [self.rng.permutation(rows)[:MOST_AIMED_CUTS] for rows in gaps]
+        return [
+            np.append(rows[:1], self.rng.permutation(rows[1:])[:MOST_AIMED_CUTS]) for rows in gaps
+        ]
 
     def _extremes(self) -> list[list[int]]:
         numbers = self.data.select_dtypes("number").items()

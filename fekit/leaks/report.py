@@ -35,7 +35,7 @@ def show(value: Any, digits: int = 4) -> str:
     if pd.isna(value):
         return "missing"
     if isinstance(value, float | np.floating):
-        whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e15 else 0
+        whole_digits = len(f"{abs(value):.0f}") if abs(float(value)) < 1e15 else 0
         return f"{value + 0.0:.{max(digits, whole_digits)}g}"
     text = str(value).removesuffix(" 00:00:00")
     return text if len(text) <= 60 else text[:59] + "…"

@@ -1,6 +1,7 @@
 """Call the user's function or transformer on a copy of some rows, and line its result up."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -24,13 +25,21 @@ class Subject:
         self.compute, self.data, self.tally = compute, data, tally
         self.all_rows = np.arange(len(data))
         self._folds: Folds = {}
-        self._relabel = False
+        self._relabel: bool | None = None  # decided when repeated labels first get in the way
         self.baseline = self._call(data, self.all_rows, 0)
         # Each call leaves an entry in the tally: None, or the error that it raised.
         tally.append(None)
+        if len(self.baseline.rows) < len(data) and pd.api.types.is_integer_dtype(data.index):
+            self._require_labels_kept()
         repeats = [self.run(data), self.run(data)]
         self.unrepeatable = self._moved_in(repeats)
         self.random = self.unrepeatable | self._moved_in([self.run(data, seed=1)])
+
+    def _require_labels_kept(self) -> None:
+        """With rows dropped, labels numbered afresh would pass for those of other rows."""
+        moved = self.data.set_axis(self.data.index + len(self.data))
+        self._call(moved, self.all_rows.copy(), 0)
+        self.tally.append(None)
 
     def _moved_in(self, outputs: list[Output | None]) -> set[Hashable]:
         return {c.column for output in outputs if output for c in self.baseline.changes(output)}
@@ -48,13 +57,17 @@ class Subject:
         self.tally.append(None)
         return output
 
-    def _call(self, table: pd.DataFrame, rows: np.ndarray, seed: int) -> Output:
-        if self._relabel:
-            table = table.set_axis(rows)
+    def _compute(self, table: pd.DataFrame, rows: np.ndarray, seed: int) -> tuple[Any, Any]:
         with held_still(seed, self._folds if rows is self.all_rows and not seed else {}):
             values, names = self.compute(table.copy())
         if isinstance(values, pd.Series):
             values = values.to_frame("feature" if values.name is None else values.name)
+        return values, names
+
+    def _call(self, table: pd.DataFrame, rows: np.ndarray, seed: int) -> Output:
+        if self._relabel:
+            table = table.set_axis(rows)
+        values, names = self._compute(table, rows, seed)
         if isinstance(values, pd.DataFrame):
             if not table.index.is_unique and not _same_order(values, table):
                 if _is_renumbered(values):
@@ -73,14 +86,22 @@ class Subject:
     def _call_with_unique_labels(
         self, table: pd.DataFrame, values: pd.DataFrame, rows: np.ndarray, seed: int
     ) -> Output:
-        if isinstance(table.index, pd.DatetimeIndex | pd.MultiIndex) or table.index.name:
-            # The code may need such an index, so equal labels are matched in their order.
-            places = _numbered(table.index).get_indexer(_numbered(values.index))
-            if (places < 0).any():
-                raise FekitError("features must keep the index of the table that it is given.")
-            return self._output(values, values.columns, rows[places])
-        self._relabel = True
-        return self._call(table, rows, seed)
+        if self._relabel is None:
+            self._relabel = False
+            self.tally.append(None)
+            with suppress(Exception):
+                relabelled, _ = self._compute(table.set_axis(rows), rows, seed)
+                self._relabel = relabelled.set_axis(values.index).equals(values)
+            if self._relabel:
+                return self._call(table, rows, seed)
+        # The code reads the index, so it must stay. Equal labels are matched in their order.
+        places = _numbered(table.index).get_indexer(_numbered(values.index))
+        if (places < 0).any() or _reordered_column(values, table.iloc[places]) is not None:
+            raise FekitError(
+                "The index has repeated labels and features reorders or relabels the rows, so "
+                "its results cannot be matched to them. Use data.reset_index()."
+            )
+        return self._output(values, values.columns, rows[places])
 
     def _output(self, values: Any, names: pd.Index, rows: np.ndarray) -> Output:
         if not len(names) or (len(rows) == 0 and not hasattr(self, "baseline")):
@@ -146,7 +167,8 @@ def _positions(values: pd.DataFrame, table: pd.DataFrame) -> np.ndarray:
     if (places < 0).any() or not index.is_unique:
         raise FekitError(
             "features must return one row for each row of the table, with the same index. "
-            f"It returned {len(values)} rows for {len(table)}, with new or repeated labels."
+            f"It returned {len(values)} rows for {len(table)}, with new or repeated labels. "
+            "Leave out reset_index and ignore_index."
         )
     return places
 
@@ -198,8 +220,9 @@ def _fitted_subjects(
     fitted = clone(steps, safe=False)
     with held_still(0, {}):
         _, names = train(fitted, data.copy())
+        answers = data[target] if hidden else None
+        frozen = with_honest_steps_frozen(steps, fitted, lambda: data.drop(columns=hidden), answers)
     tally.append(None)
-    frozen = with_honest_steps_frozen(steps, fitted)
     return (
         Subject(lambda table: train(clone(frozen, safe=False), table), data, tally),
         Subject(lambda table: (fitted.transform(table.drop(columns=hidden)), names), data, tally),
