@@ -108,6 +108,10 @@ IN_TIME = {
         T,
     ),
     "one row among windows": (lambda d: d.y.shift().rolling(40).mean().mask(on_day(d), d.y), T),
+    "one unshifted window": (
+        lambda d: d.y.shift().rolling(28).mean().mask(on_day(d), d.y.rolling(28).mean()),
+        T,
+    ),
     "centred window": (lambda d: d.x.rolling(5, center=True).mean(), F),
     "one back-filled gap": (lambda d: d.gap.bfill(), F),
     "one interpolated gap": (lambda d: d.gap.interpolate(), F),
@@ -119,6 +123,7 @@ IN_TIME = {
     "noisy lead": (lambda d: d.x.shift(-1) + np.random.default_rng().normal(size=len(d)), F),
     "filled with the mode": (lambda d: (c := (d.z > 2).mask(d.gap.isna())).fillna(c.mode()[0]), F),
     "sorted and renumbered": (lambda d: d.sort_values("t", ignore_index=True).y.shift(), CLEAN),
+    "one lead of text": (lambda d: d.g.mask(on_day(d), d.g.shift(-1)), F),
     "refuses subsets": (needs_all_rows, F),
 }
 IN_PANEL = {
@@ -144,6 +149,7 @@ WITHOUT_TIME = {
     "matrix product": (lambda d: d[["x", "z"]].to_numpy("f") @ np.full((2, 9), 0.3, "f"), CLEAN),
     "unseedable noise": (lambda d: d.x + OUTSIDE.normal(size=len(d)), CLEAN),
     "seeded jitter": (lambda d: d.x + np.random.default_rng(1).normal(size=len(d)), CLEAN),
+    "legacy jitter": (lambda d: d.x + np.random.RandomState(0).rand(len(d)), CLEAN),
     "renamed target": (lambda d: d.rename(columns={"y": "copy"}), T),
     "ratio": (lambda d: d.y / d.z, T),
     "threshold": (lambda d: d.y > 75, T),
@@ -199,12 +205,21 @@ class Centre(TransformerMixin, BaseEstimator):
         return X - self.mean_
 
 
+class Stateless:
+    def fit(self, X, y=None):
+        return self
+
+    def transform(self, X):
+        return X[["x"]] ** 2
+
+
 XZ = ["x", "z"]
 TRANSFORMERS = {
     "scaler": (on(["x", "gap"], SimpleImputer(), StandardScaler(), PCA()), "amount", CLEAN),
     "selector": (on(XZ, SelectKBest(f_regression, k=1)), "amount", CLEAN),
     "union": (on(XZ, make_union(PCA(1), SelectKBest(k=1))), "text", CLEAN),
     "projection": (on(XZ, LinearDiscriminantAnalysis()), "category", CLEAN),
+    "stateless step": (make_pipeline(Stateless(), Ridge()), "amount", CLEAN),
     "fitted line": (on(XZ, InSample(Ridge())), "amount", CLEAN),
     "sparse": (on(["g"], OneHotEncoder()), "gaps", CLEAN),
     "tf-idf": (on("g", TfidfVectorizer(analyzer="char")), "bool", CLEAN),
@@ -327,3 +342,9 @@ def test_a_panel_indexed_by_its_repeated_dates():
     assert kinds(lambda d: d.sort_values(["g", "t"]).groupby("g").y.shift(), data, "t") == CLEAN
     assert kinds(lambda d: d.sort_index().groupby("g").y.shift(), data, "t") == CLEAN
     assert kinds(lambda d: d.sort_index().groupby("g").x.shift(-1), data, "day") == F
+
+
+def test_single_precision_rounding_is_no_target_leak():
+    data = table().astype({"y": "float32"})
+    assert kinds(leave_one_out, data) == O
+    assert kinds(lambda d: d.groupby("g").y.transform("mean"), data) == T | O

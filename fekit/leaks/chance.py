@@ -47,11 +47,27 @@ def held_still(seed: int, folds: Folds) -> Iterator[None]:
                 seed=lambda seed=None: seed_numpy(shifted(seed)),
             )
         )
+        if shift:
+            stack.enter_context(patch.object(np.random, "RandomState", _shifted_state(shifted)))
         splits_made = count()
         for splitter in (StratifiedKFold, StratifiedGroupKFold, StratifiedShuffleSplit):
             replay = _replaying(splitter.split, folds, splits_made)
             stack.enter_context(patch.object(splitter, "split", replay))
         yield
+
+
+def _shifted_state(shifted: Callable[[Any], Any]) -> type:
+    """A stand-in for RandomState that libraries can still use with `isinstance`."""
+    original = np.random.RandomState
+
+    class StandIn(type):
+        def __call__(cls, seed: Any = None) -> Any:
+            return original(shifted(seed))
+
+        def __instancecheck__(cls, instance: Any) -> bool:
+            return isinstance(instance, original)
+
+    return StandIn("RandomState", (), {})
 
 
 def _replaying(split: Callable[..., Any], folds: Folds, made: Iterator[int]) -> Callable[..., Any]:

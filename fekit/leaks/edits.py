@@ -54,6 +54,7 @@ class Scrambler:
             if name == target or order is None or not _tells_time(levels, order):
                 is_key = name != target and _looks_like_key(levels)
                 self._columns.append((place, levels, levels.distant(), is_key))
+        self.has_keys = any(is_key for *_, is_key in self._columns)
 
     def scrambled(
         self, chosen: np.ndarray, *, keys_too: bool = False, end: int | None = None

@@ -50,6 +50,15 @@ def feature_steps(estimator: Any) -> Any:
     return estimator if transforms else None
 
 
+def transformed(fitted: Any, table: Any) -> Any:
+    """`transform`, step by step: a pipeline that ends in a stateless step can pass for unfitted."""
+    if isinstance(fitted, Pipeline):
+        for _, step in fitted.steps:
+            table = transformed(step, table)
+        return table
+    return table if fitted is None or isinstance(fitted, str) else fitted.transform(table)
+
+
 def with_honest_steps_frozen(unfitted: Any, fitted: Any, inputs: Inputs, answers: Any) -> Any:
     """A copy in which selectors, scalers and projections keep their fit.
 
@@ -90,7 +99,7 @@ def _columns_of(inputs: Inputs, columns: Any) -> Any:
 
 
 def _input_of_step(inputs: Inputs, pipeline: Pipeline, place: int) -> Any:
-    return pipeline[:place].transform(inputs()) if place else inputs()
+    return transformed(pipeline[:place], inputs())
 
 
 def _ignores_target(step: Any, inputs: Inputs, answers: Any) -> bool:

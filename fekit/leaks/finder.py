@@ -48,7 +48,7 @@ def find_leaks(
 
     passing = _target_passing_through(training.baseline, data[target], target)
     own_target = OwnTargetSearch(training, target, passing, is_estimator)
-    own_leaks = own_target.run()
+    own_leaks = own_target.run(steps)
     rows = RowSearch(in_use, target, time, steps, passing)
     row_leaks = rows.without_time() if steps is None else rows.with_time(steps)
     accused = {leak.column for leak in own_leaks}

@@ -49,7 +49,7 @@ class RowSearch:
         code sorts the rows and drops their index.
         """
         baseline = self.subject.baseline
-        shuffled = self.subject.run(self.data, self.rng.permutation(len(self.data)))
+        shuffled = self.subject.reordered(self.rng.permutation(len(self.data)))
         if shuffled is None or np.array_equal(baseline.rows, shuffled.rows):
             return set(), False
         in_place = set()
@@ -88,7 +88,11 @@ class RowSearch:
         for cut in cuts:
             self._cut(steps, cut)
         if len(cuts) <= last:
-            queues = [steps[rows] for rows in (*self._looking_ahead(steps), *self._gaps())]
+            # Changed keys regroup the rows and blur everything else, so they get their own pass.
+            suspects = self._looking_ahead(steps, keys_too=False)
+            if self.scrambler.has_keys:
+                suspects += self._looking_ahead(steps, keys_too=True)
+            queues = [steps[rows] for rows in (*suspects, *self._gaps())]
             queues = [queue[(queue >= 0) & (queue <= last)] for queue in queues]
             for cut in take_turns(queues, MOST_AIMED_CUTS):
                 if cut not in cuts:
@@ -205,11 +209,11 @@ class RowSearch:
         for tie_break in (-self.subject.all_rows, self.rng.random(len(steps))):
             rows = np.empty_like(steps)
             rows[np.argsort(steps, kind="stable")] = np.lexsort((tie_break, steps))
-            if output := self.subject.run(self.data, rows):
+            if output := self.subject.reordered(rows):
                 columns |= {change.column for change in self.subject.baseline.changes(output)}
         return columns
 
-    def _looking_ahead(self, steps: np.ndarray) -> list[np.ndarray]:
+    def _looking_ahead(self, steps: np.ndarray, keys_too: bool) -> list[np.ndarray]:
         """For each column, the rows likeliest to read a later row.
 
         Every time is changed in its own pattern of rounds, so the rounds in which a feature
@@ -219,7 +223,8 @@ class RowSearch:
         own = patterns[steps]
         moved: dict[Hashable, np.ndarray] = {}
         for number in range(ROUNDS):
-            output = self.subject.run(self.scrambler.scrambled(in_round(own, number)))
+            table = self.scrambler.scrambled(in_round(own, number), keys_too=keys_too)
+            output = self.subject.run(table)
             for change in (
                 self.subject.baseline.changes(output, skip=self.settled) if output else ()
             ):

@@ -17,6 +17,8 @@ from fekit.leaks.subjects import Subject
 
 MOST_SINGLE_ROWS = 16
 MOST_TIPPING_SEARCHES = 2
+# Longer than the usual windows, and a multiple of no usual season.
+COMB_SPACING = 31
 MOST_TRACKED_CELLS = 30_000_000
 # In standard errors. Rows that depend on each other widen the spread, so it is set high.
 BEYOND_CHANCE = 7
@@ -28,6 +30,7 @@ class Response:
     def __init__(self, length: int) -> None:
         self.moved = np.zeros(length, dtype=np.uint32)
         self.total, self.squares, self.contrast = np.zeros((3, length), dtype=np.float32)
+        self.moved_in_comb = np.zeros(length, dtype=bool)
         self._unit = 0.0
 
     def add(self, change: Change, number: int, changed: np.ndarray) -> None:
@@ -47,7 +50,7 @@ class Response:
         variation = np.maximum(self.squares[rows] - self.total[rows] ** 2 / ROUNDS, 1e-30)
         correlation = abs(self.contrast[rows]) / np.sqrt(variation * ROUNDS)
         always_moved = self.moved[rows] & patterns[rows] == patterns[rows]
-        score = np.minimum(correlation, 1).round(3) + always_moved
+        score = np.minimum(correlation, 1).round(3) + always_moved + self.moved_in_comb[rows]
         return rows[np.argsort(-score, kind="stable")[:MOST_SINGLE_ROWS]]
 
 
@@ -61,7 +64,7 @@ class OwnTargetSearch:
         self.fitted_weights: list[Hashable] = []
         self._felt_one_row: set[Hashable] = set()
 
-    def run(self) -> list[Leak]:
+    def run(self, steps: np.ndarray | None) -> list[Leak]:
         everyone, top = self.subject.all_rows, self.levels.count - 1
         # Each version of the target trips other thresholds.
         versions = [self.levels.distant(), self.rng.integers(top + 1, size=len(everyone))]
@@ -78,9 +81,11 @@ class OwnTargetSearch:
 
         patterns = random_patterns(len(everyone), self.rng)
         responses = self._screen(patterns, versions[0])
-        queues = {name: response.likeliest_rows(patterns) for name, response in responses.items()}
         anywhere = self.rng.choice(everyone, 3, replace=False)
         self._try_rows(list(anywhere), versions[0])
+        if steps is not None and any(map(self._is_open, responses)):
+            self._comb(steps, versions[0], responses)
+        queues = {name: response.likeliest_rows(patterns) for name, response in responses.items()}
         tried = set(anywhere)
         for _ in range(MOST_SINGLE_ROWS):
             waiting = [queue for name, queue in queues.items() if self._is_open(name)]
@@ -121,6 +126,16 @@ class OwnTargetSearch:
                     responses[change.column].add(change, number, changed)
         return responses
 
+    def _comb(
+        self, steps: np.ndarray, codes: np.ndarray, responses: dict[Hashable, Response]
+    ) -> None:
+        """Change times so far apart that an honest window ending at one holds none of the others."""
+        for offset in range(min(COMB_SPACING, steps.max() + 1)):
+            changed = steps % COMB_SPACING == offset
+            for change in self._changes(self._run(np.flatnonzero(changed), codes)):
+                if change.column in responses:
+                    responses[change.column].moved_in_comb[change.rows[changed[change.rows]]] = True
+
     def _try_rows(self, rows: list[int], codes: np.ndarray) -> None:
         for row in rows:
             self._try_row(row, codes, np.array([], dtype=int), self.subject.baseline)
@@ -132,7 +147,7 @@ class OwnTargetSearch:
             return
         changes = list(before.changes(after, skip=self.settled | self.subject.unrepeatable))
         self._felt_one_row.update(change.column for change in changes)
-        own = [change.column for change in changes if row in change.rows]
+        own = [change.column for change in changes if self._reaches(change, row)]
         if not own:
             return
         # Chance that touches few rows can slip through the first repeats.
@@ -150,6 +165,16 @@ class OwnTargetSearch:
             else:
                 context = f", with {len(others):,} other targets changed in both runs"
                 self._accuse(name, row, codes, before, after, context if len(others) else "")
+
+    def _reaches(self, change: Change, row: int) -> bool:
+        """Did `row` move? Adding its target to a sum and taking it out again leaves a trace."""
+        own = change.rows == row
+        if not own.any() or not change.before.dtype == change.after.dtype == float:
+            return bool(own.any())
+        with np.errstate(all="ignore"):
+            sizes = abs(change.after - change.before)
+        trace = 0.05 if str(self.levels.column.dtype).lower() == "float32" else 1e-7
+        return not sizes[own][0] < trace * np.nan_to_num(sizes, posinf=0).max()
 
     def _find_tipping_row(self, name: Hashable, codes: np.ndarray) -> None:
         """A median or a rounded mean ignores most single rows, so find one that tips it."""

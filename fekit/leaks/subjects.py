@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from fekit.errors import FekitError
 from fekit.leaks.chance import Folds, held_still
-from fekit.leaks.estimators import feature_steps, with_honest_steps_frozen
+from fekit.leaks.estimators import feature_steps, transformed, with_honest_steps_frozen
 from fekit.leaks.outputs import Output, plain_values
 
 # Takes a table; returns the features and, if they carry none themselves, their names.
@@ -55,6 +55,12 @@ class Subject:
             self.tally.append(type(error).__name__)
             return None
         self.tally.append(None)
+        return output
+
+    def reordered(self, rows: np.ndarray) -> Output | None:
+        """Features of the rows in another order. Code may fairly insist on sorted rows."""
+        output = self.run(self.data, rows)
+        self.tally[-1] = None
         return output
 
     def _compute(self, table: pd.DataFrame, rows: np.ndarray, seed: int) -> tuple[Any, Any]:
@@ -225,7 +231,9 @@ def _fitted_subjects(
     tally.append(None)
     return (
         Subject(lambda table: train(clone(frozen, safe=False), table), data, tally),
-        Subject(lambda table: (fitted.transform(table.drop(columns=hidden)), names), data, tally),
+        Subject(
+            lambda table: (transformed(fitted, table.drop(columns=hidden)), names), data, tally
+        ),
     )
 
 
