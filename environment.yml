@@ -6,8 +6,11 @@ channels:
 dependencies:
   # Binder reads only this form of the version, and without it builds on a Python too old for us.
   - python=3.13
+  - cloudpickle>=3
+  - ipython>=9
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - nbformat>=5.10

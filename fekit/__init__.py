@@ -4,16 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fekit.checking.examples import check_examples
     from fekit.checking.learner import check, hint, progress, solution
     from fekit.column_explorer import explore
     from fekit.datasets import load
     from fekit.leaks import find_leaks
 
-__all__ = ["check", "explore", "find_leaks", "hint", "load", "progress", "solution"]
+__all__ = [
+    "check",
+    "check_examples",
+    "explore",
+    "find_leaks",
+    "hint",
+    "load",
+    "progress",
+    "solution",
+]
 
 # Imported on first use, so that the command line starts without pandas.
 _HOMES = {
     "check": "fekit.checking.learner",
+    "check_examples": "fekit.checking.examples",
     "explore": "fekit.column_explorer",
     "find_leaks": "fekit.leaks",
     "hint": "fekit.checking.learner",

@@ -41,6 +41,13 @@ class Examiner:
         """What `run_answer` needs: inputs only, with no reference and no known fact."""
         return [case.scripts for case in self.cases]
 
+    def expect(self, references: list[list[Outcome]]) -> None:
+        """Take each reference's outcomes as given, where the references themselves are secret."""
+        self._references = [
+            [_thawed(*pair) for pair in zip(outcomes, self.cases, strict=True)]
+            for outcomes in references
+        ]
+
     def check(self, answer: Any) -> Verdict:
         """Run and judge in this process."""
         return self.judge(run_answer(answer, self.scripts))

@@ -1,0 +1,147 @@
+"""Mark many submissions at once, and skip the notebooks that an earlier run has marked."""
+
+import itertools
+import json
+import pickle
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import joblib
+import psutil
+
+from fekit.checking.case import Case
+from fekit.grading.assignment import Assignment
+from fekit.grading.hand_in import Candidate, candidates
+from fekit.grading.limits import Limits
+from fekit.grading.marker import Marker
+from fekit.grading.marks import Marks
+from fekit.grading.output import Output, digest
+from fekit.grading.sandbox.launcher import Isolation, Launcher, NoSandbox
+from fekit.grading.sitting import Sitting, sit
+from fekit.grading.student.job import Question
+from fekit.grading.submissions import Submission
+
+# It needs a library and a dataset that are not in memory yet, as a student's notebook may.
+_TRIAL = """
+import fekit, pandas.testing, sklearn.semi_supervised
+rows = len(fekit.load("iris"))
+def trial(): return rows
+"""
+
+
+class Marked(NamedTuple):
+    """The marks of the file that counts."""
+
+    submission: Submission
+    file: str
+    late: bool | None
+    marks: Marks
+
+
+@dataclass
+class _Pending:
+    candidate: Candidate
+    key: str = ""
+    outcome: Marks | Sitting | None = None
+
+
+def default_jobs(limits: Limits) -> int:
+    """One for each core, if there is memory for half of them to reach their limit."""
+    return max(1, min(joblib.cpu_count(), 2 * psutil.virtual_memory().total // limits.memory))
+
+
+class Batch:
+    """Notebooks run in parallel. Verdicts are reached in the calling thread, one at a time."""
+
+    def __init__(self, assignment: Assignment, launcher: Launcher, store: Output | None) -> None:
+        self._assignment, self._launcher, self._store = assignment, launcher, store
+        self._marker = Marker(assignment)
+        self._identity = digest(self._marker.identity, repr(launcher.limits), launcher.isolation)
+        self.recalled = 0
+        if launcher.isolation is not Isolation.NONE:
+            _require_usable(launcher)
+
+    def mark(self, submissions: Iterable[Submission], jobs: int) -> Generator[Marked]:
+        """In the order that they finish. Only a few are in memory at a time."""
+        waiting = iter(submissions)
+        running: set = set()
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                while True:
+                    for submission in itertools.islice(waiting, 2 * jobs - len(running)):
+                        running.add(pool.submit(self._run, submission))
+                    if not running:
+                        return
+                    finished, running = wait(running, return_when=FIRST_COMPLETED)
+                    for future in finished:
+                        yield self._choose(*future.result())
+            finally:
+                if running:
+                    self._launcher.stop()
+
+    def _run(self, submission: Submission) -> tuple[Submission, list[_Pending]]:
+        questions = self._marker.questions
+        names = [question.name for question in questions.values()]
+        found = [_Pending(candidate) for candidate in candidates(submission, names)]
+        for pending in found:
+            cells, files = pending.candidate.cells, pending.candidate.files
+            if pending.candidate.problem:
+                pending.outcome = Marks(problem=pending.candidate.problem)
+                continue
+            code = json.dumps(cells)
+            pending.key = digest(self._identity, submission.student, code, *files, *files.values())
+            pending.outcome = self._recall(pending.key) or sit(
+                self._launcher, cells, files, questions
+            )
+        return submission, found
+
+    def _recall(self, key: str) -> Marks | None:
+        with suppress(ValueError):  # nothing stored, or a power cut has emptied the file
+            return Marks.from_json(self._store.recall(key)) if self._store else None
+        return None
+
+    def _choose(self, submission: Submission, found: list[_Pending]) -> Marked:
+        """Of several notebooks, the one with the highest total counts."""
+        options = [(pending.candidate, self._marks(pending)) for pending in found]
+        self.recalled += all(isinstance(one.outcome, Marks) and one.key for one in found)
+        totals = [
+            -1 if marks.problem else sum(marks.scores(self._assignment.points).values())
+            for _, marks in options
+        ]
+        best, marks = options[totals.index(max(totals))]
+        if len(options) > 1:
+            summary = "; ".join(
+                f"{candidate.name} ({other.problem or f'{total:g} points'}"
+                f"{', late' if candidate.late else ''})"
+                for (candidate, other), total in list(zip(options, totals, strict=True))[:10]
+            )
+            rule = "" if marks.problem else f" The highest total counts: {best.name}."
+            marks.notes.insert(0, f"{len(options)} files: {summary}.{rule}")
+        elif len(submission.uploads) > 1 and best.name:
+            marks.notes.insert(0, f"{len(submission.uploads)} files: {best.name} counts.")
+        return Marked(submission, best.name, best.late, marks)
+
+    def _marks(self, pending: _Pending) -> Marks:
+        if not isinstance(pending.outcome, Sitting):
+            assert pending.outcome
+            return pending.outcome
+        with closing(pending.outcome) as sitting:
+            marks = self._marker.mark(sitting, pending.candidate.cells)
+        if self._store:
+            self._store.remember(pending.key, marks.to_json())
+        return marks
+
+
+def _require_usable(launcher: Launcher) -> None:
+    """A confinement that breaks right answers must stop the run, not hand out zeros."""
+    questions = {"trial": Question("trial", pickle.dumps([Case().scripts]))}
+    with closing(sit(launcher, {1: _TRIAL}, {}, questions)) as sitting:
+        if "trial" not in sitting.attempts or sitting.errors or sitting.left_out:
+            causes = [*sitting.errors.values(), *sitting.left_out.values(), "no answer came back"]
+            raise NoSandbox(
+                f"a trial notebook failed in the sandbox ({causes[0]}). When root grades, Python "
+                "and its libraries must be readable by every user."
+            )

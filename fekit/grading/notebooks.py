@@ -1,0 +1,51 @@
+"""Read a notebook's code, whatever has become of its metadata."""
+
+import json
+import re
+
+from fekit.grading.files import Unreadable
+from fekit.grading.limits import MB
+
+_MOST_CODE = 16 * MB
+_MOST_CONTAINERS = 5_000_000
+_OTHER_KINDS = {
+    rb"%PDF": "a PDF",
+    rb"PK\x03\x04": "a zip or an Office document",
+    rb"(?i)\s*<(!doctype|html)": "a web page",
+}
+
+
+def code_cells(content: bytes) -> dict[int, str]:
+    """The source of each code cell, by its number among all the cells."""
+    if not content.strip():
+        raise Unreadable("the file is empty")
+    for signature, kind in _OTHER_KINDS.items():
+        if re.match(signature, content):
+            raise Unreadable(f"the file is {kind}, not a notebook")
+    if content.count(b"[") + content.count(b"{") > _MOST_CONTAINERS:
+        raise Unreadable("the notebook's stored output is too large to read")
+    try:
+        notebook = json.loads(content)
+    except UnicodeDecodeError as error:
+        raise Unreadable("the file is not UTF-8 text, as a notebook is") from error
+    except (ValueError, RecursionError) as error:
+        if content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+            raise Unreadable("the notebook is cut short or damaged (not valid JSON)") from error
+        raise Unreadable("the file is not a notebook") from error
+    try:
+        cells = {
+            number: "".join(cell.get("source") or "").replace("\r\n", "\n")
+            for number, cell in enumerate(notebook["cells"], start=1)
+            if cell.get("cell_type") == "code"
+        }
+    except (KeyError, TypeError, AttributeError) as error:
+        raise Unreadable("the file is JSON, but not a notebook of format 4") from error
+    if sum(map(len, cells.values())) > _MOST_CODE:
+        raise Unreadable(f"the notebook has more than {_MOST_CODE // MB} MB of code")
+    return {number: source for number, source in cells.items() if source.strip()}
+
+
+def cells_defining(name: str, cells: dict[int, str]) -> list[int]:
+    """The cells that seem to define a name. They need not be valid Python."""
+    definition = re.compile(rf"\b(def|class)[ \t]+{name}\b|^{name}[ \t]*=", re.MULTILINE)
+    return [number for number, source in cells.items() if definition.search(source)]

@@ -1,0 +1,1 @@
+"""Start, confine and watch the process of one submission. Knows no exercise."""

@@ -1,0 +1,1 @@
+"""What runs in the same process as a student's code. Nothing it reports is trusted."""
