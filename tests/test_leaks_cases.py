@@ -348,3 +348,9 @@ def test_single_precision_rounding_is_no_target_leak():
     data = table().astype({"y": "float32"})
     assert kinds(leave_one_out, data) == O
     assert kinds(lambda d: d.groupby("g").y.transform("mean"), data) == T | O
+
+
+def test_a_shifted_flag_is_not_taken_for_reordered_rows():
+    data = table().assign(flag=lambda d: on_day(d) * 1)
+    assert kinds(lambda d: d.flag.shift(fill_value=0), data, "t") == CLEAN
+    assert kinds(lambda d: d.flag.shift(-1, fill_value=0), data, "t") == F

@@ -34,6 +34,8 @@ def read_column(rows: pd.DataFrame, place: int) -> Column:
         return _unusable("It holds complex numbers. Take their real parts or their sizes first.")
     if raw.dtype == object and raw.map(pd.api.types.is_list_like).any():
         return _unusable("It holds lists or other collections. Unpack them into columns first.")
+    if raw.dtype == object and raw.map(lambda cell: isinstance(cell, bytes)).any():
+        return _unusable("It holds bytes. Turn them into text with .str.decode(...) first.")
     kind, code, note = _reading(raw, source)
     if kind == "unusable":
         return _unusable(note)

@@ -129,7 +129,7 @@ class OwnTargetSearch:
     def _comb(
         self, steps: np.ndarray, codes: np.ndarray, responses: dict[Hashable, Response]
     ) -> None:
-        """Change times so far apart that an honest window ending at one holds none of the others."""
+        """Change times so far apart that an honest window at one holds none of the others."""
         for offset in range(min(COMB_SPACING, steps.max() + 1)):
             changed = steps % COMB_SPACING == offset
             for change in self._changes(self._run(np.flatnonzero(changed), codes)):

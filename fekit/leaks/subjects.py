@@ -26,6 +26,7 @@ class Subject:
         self.all_rows = np.arange(len(data))
         self._folds: Folds = {}
         self._relabel: bool | None = None  # decided when repeated labels first get in the way
+        self._keeps_index: bool | None = None
         self.baseline = self._call(data, self.all_rows, 0)
         # Each call leaves an entry in the tally: None, or the error that it raised.
         tally.append(None)
@@ -75,6 +76,8 @@ class Subject:
             table = table.set_axis(rows)
         values, names = self._compute(table, rows, seed)
         if isinstance(values, pd.DataFrame):
+            if self._only_looks_reordered(values, table):
+                return self._output(values, values.columns, rows)
             if not table.index.is_unique and not _same_order(values, table):
                 if _is_renumbered(values):
                     return self._output(values, values.columns, rows[_by_position(values, table)])
@@ -88,6 +91,20 @@ class Subject:
         if names is None or len(names) != values.shape[1]:
             names = pd.RangeIndex(values.shape[1])
         return self._output(values, pd.Index(names), rows[_by_position(values, table)])
+
+    def _only_looks_reordered(self, values: pd.DataFrame, table: pd.DataFrame) -> bool:
+        """A shifted column can hold the same values in another order. Labels 0..n-1 cannot
+        show whether the index was kept or made afresh, so try other labels, once."""
+        if not (_is_renumbered(values) and values.index.equals(table.index)):
+            return False
+        if self._keeps_index is None and _reordered_column(values, table) is not None:
+            self._keeps_index = False
+            self.tally.append(None)
+            with suppress(Exception):
+                moved = table.set_axis(table.index + 1)
+                result, _ = self._compute(moved, np.arange(len(table)), 0)
+                self._keeps_index = result.index.equals(moved.index)
+        return bool(self._keeps_index)
 
     def _call_with_unique_labels(
         self, table: pd.DataFrame, values: pd.DataFrame, rows: np.ndarray, seed: int
