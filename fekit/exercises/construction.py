@@ -1,0 +1,396 @@
+"""Chapter 6: constructing features."""
+
+import functools
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking import Case, Exercise, Wrong, as_column, as_table, shuffled_index
+from fekit.datasets import load
+
+
+def _switches(rng: np.random.Generator) -> Case:
+    corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    rows = rng.permutation(np.vstack([corners, rng.choice(corners, rng.integers(3, 7))]))
+    table = pd.DataFrame(rows, shuffled_index(rng, len(rows)), ["x1", "x2"])
+    return Case(x1=table["x1"], x2=table["x2"])
+
+
+xor_feature = Exercise(
+    id="construction.xor_feature",
+    name="xor_feature",
+    starter="""
+        def xor_feature(x1, x2):
+            # Your code here.
+            ...
+    """,
+    inputs=_switches,
+    hints=[
+        "Write your feature's value for each of the four situations. Both lit ones must lie on "
+        "one side of both dark ones.",
+        "The light is on when the switches differ. Subtract one from the other, and then find a "
+        "way to treat -1 and 1 alike.",
+    ],
+)
+xor_feature.reference(lambda x1, x2: (x1 - x2).abs())
+xor_feature.mistake(
+    "The sum is 0, 1, 1, 2, so the lit rows lie between the dark ones and would need two "
+    "thresholds. Fold the two ends together."
+)(lambda x1, x2: x1 + x2)
+xor_feature.mistake(
+    "The product is 0 for the lit rows and also when both switches are off. It works beside x1 "
+    "and x2, but not alone. What if you centre the switches first?"
+)(lambda x1, x2: x1 * x2)
+xor_feature.mistake(
+    "The difference puts the lit rows at -1 and 1, on both sides of the dark ones. Get rid of "
+    "its sign.",
+    sign=[1, -1],
+)(lambda x1, x2, sign: sign * (x1 - x2))
+xor_feature.mistake(
+    "This is the ordinary 'or', which is also 1 when both switches are on. There the light is off."
+)(lambda x1, x2: x1 | x2)
+
+
+@xor_feature.judge
+def _separates(result: Any, case: Case) -> None:
+    feature, lit = as_column(result, case["x1"].index), case["x1"] != case["x2"]
+    if not np.isfinite(feature).all():
+        raise Wrong("Some values are NaN or infinite. A model needs a finite number in every row.")
+    on, off = feature[lit], feature[~lit]
+    if not (on.min() > off.max() or on.max() < off.min()):
+        raise Wrong(
+            f"No threshold works: the lit rows run from {on.min():g} to {on.max():g}, and the "
+            f"dark rows from {off.min():g} to {off.max():g}."
+        )
+
+
+def _readings(rng: np.random.Generator) -> Case:
+    usual = rng.integers([15, 40], [25, 60])
+    sides = rng.permutation(list(itertools.product([-1, 0, 1], repeat=2)))
+    values = usual + sides * rng.integers(2, 9, sides.shape)
+    table = pd.DataFrame(values, shuffled_index(rng, len(values)), ["x", "y"], dtype=float)
+    return Case(x=table["x"], y=table["y"], x_centre=int(usual[0]), y_centre=int(usual[1]))
+
+
+quadrant_sign = Exercise(
+    id="construction.quadrant_sign",
+    name="quadrant_sign",
+    starter="""
+        def quadrant_sign(x, y, x_centre, y_centre):
+            product = x * y - x_centre * y_centre
+            return product / abs(product)
+    """,
+    inputs=_readings,
+    hints=[
+        "There are two faults. Try a point with x a little below its centre and y far above its "
+        "own, and then a point exactly at the centre.",
+        "Subtract each centre from its own column before you multiply. Then take the sign with "
+        "a function that does not divide.",
+    ],
+)
+
+
+@quadrant_sign.reference
+def _quadrant_sign(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int) -> pd.Series:
+    return np.sign((x - x_centre) * (y - y_centre))
+
+
+@quadrant_sign.mistake(
+    "The quadrants are right now. But on a centre line the product is 0, and 0 / 0 is NaN. "
+    "`np.sign` gives 0 there."
+)
+def _divides_by_zero(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int) -> pd.Series:
+    return _quadrant_sign(x, y, x_centre, y_centre).replace(0, np.nan)
+
+
+@quadrant_sign.mistake(
+    "The NaN is gone, but this centres the product, which only asks whether x * y is large. "
+    "Centre each column first, and multiply afterwards."
+)
+def _centres_the_product(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int) -> pd.Series:
+    return np.sign(x * y - x_centre * y_centre)
+
+
+@quadrant_sign.mistake(
+    "Points on a centre line are given to one side. They belong to neither, and should get 0.",
+    side=[1, -1],
+)
+def _takes_sides(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int, side: int) -> pd.Series:
+    return _quadrant_sign(x, y, x_centre, y_centre).replace(0, side)
+
+
+def _bin_numbers(rng: np.random.Generator) -> Case:
+    a, b, c = rng.choice(np.arange(2, 9), 3, replace=False)
+    # Pairs that collide when swapped, run together, or packed in base 10 or 100.
+    pairs = [(a, b), (b, a), (a, c), (a, 10 * b + c), (10 * a + b, c), (a + b, c)]
+    pairs += [(a, 100 + b), (a + 1, b), (a, b), (b, a)]
+    table = pd.DataFrame(rng.permutation(pairs), shuffled_index(rng, len(pairs)))
+    return Case(first=table[0].rename("first"), second=table[1].rename("second"))
+
+
+cross_bins = Exercise(
+    id="construction.cross_bins",
+    name="cross_bins",
+    starter="""
+        def cross_bins(first, second):
+            # Your code here.
+            ...
+    """,
+    inputs=_bin_numbers,
+    hints=[
+        "A label is safe if you could read both bin numbers back from it. Could you, from 111?",
+        "Turn both columns into text with `.astype(str)`, and join them with something between "
+        "that cannot be part of a number.",
+    ],
+)
+cross_bins.reference(lambda first, second: first.astype(str) + "_" + second.astype(str))
+cross_bins.mistake(
+    "The numbers are run together, so 1 and 11 get the same label as 11 and 1. Put a separator "
+    "between them."
+)(lambda first, second: first.astype(str) + second.astype(str))
+cross_bins.mistake(
+    "Multiplying crosses indicators, but bin numbers are only names: 2 × 3 and 3 × 2 are "
+    "different cells with the same product."
+)(lambda first, second: first * second)
+cross_bins.mistake("Adding the bin numbers merges all the cells along a diagonal of the grid.")(
+    lambda first, second: first + second
+)
+
+
+@cross_bins.judge
+def _names_each_cell(result: Any, case: Case) -> None:
+    labels = as_column(result, case["first"].index, numeric=False)
+    if labels.isna().any():
+        raise Wrong("Some rows have no label.")
+    pairs = zip(case["first"].tolist(), case["second"].tolist(), strict=True)
+    for (pair, label), (other, its_label) in itertools.combinations(
+        zip(pairs, labels, strict=True), 2
+    ):
+        if pair != other and label == its_label:
+            raise Wrong(f"The cells {pair} and {other} are both labelled {label}.")
+        if pair == other and label != its_label:
+            raise Wrong(f"The cell {pair} has two labels, {label} and {its_label}.")
+
+
+@functools.cache
+def _places() -> pd.DataFrame:
+    return load("ames")[["Longitude", "Latitude"]]
+
+
+def _houses_and_landmark(rng: np.random.Generator) -> Case:
+    west_to_east = _places().sort_values("Longitude", kind="stable")
+    # Houses from both edges of town, so that the length of a degree of longitude always matters.
+    parts = west_to_east[:300], west_to_east[300:-300], west_to_east[-300:]
+    houses = pd.concat([part.sample(2, random_state=rng) for part in parts])
+    latitude, longitude = rng.uniform([42.01, -93.66], [42.05, -93.62]).round(3).tolist()
+    return Case(
+        houses=houses.sample(frac=1, random_state=rng), latitude=latitude, longitude=longitude
+    )
+
+
+km_to_landmark = Exercise(
+    id="construction.km_to_landmark",
+    name="km_to_landmark",
+    starter="""
+        def km_to_landmark(houses, latitude, longitude):
+            # Your code here.
+            ...
+    """,
+    inputs=_houses_and_landmark,
+    points=2,
+    tolerance=0.01,
+    hints=[
+        "Find how many kilometres north and how many east each house is, then use Pythagoras. "
+        "The two directions have different kilometres to the degree.",
+        "Multiply the difference in longitude by 111.2 and by the cosine of the latitude. "
+        "`np.cos` expects radians.",
+    ],
+)
+
+
+def _km(houses: pd.DataFrame, latitude: float, longitude: float, shrink: Any) -> pd.Series:
+    east = (houses["Longitude"] - longitude) * shrink
+    return 111.2 * np.hypot(east, houses["Latitude"] - latitude)
+
+
+@km_to_landmark.reference
+def _flat_earth(houses: pd.DataFrame, latitude: float, longitude: float) -> pd.Series:
+    return _km(houses, latitude, longitude, np.cos(np.radians(latitude)))
+
+
+@km_to_landmark.mistake(
+    "A degree of longitude is counted as 111.2 km, which is true only at the equator. Shrink it "
+    "by the cosine of the latitude."
+)
+def _square_degrees(houses: pd.DataFrame, latitude: float, longitude: float) -> pd.Series:
+    return _km(houses, latitude, longitude, 1)
+
+
+@km_to_landmark.mistake(
+    "`np.cos` was given degrees, and it expects radians. Convert with `np.radians`.",
+    own=[False, True],
+)
+def _cosine_of_degrees(
+    houses: pd.DataFrame, latitude: float, longitude: float, own: bool
+) -> pd.Series:
+    return _km(houses, latitude, longitude, np.cos(houses["Latitude"] if own else latitude))
+
+
+@km_to_landmark.mistake(
+    "This takes the cosine of the longitude. It is the latitude, the distance from the equator, "
+    "that says how far the lines of longitude have converged."
+)
+def _cosine_of_longitude(houses: pd.DataFrame, latitude: float, longitude: float) -> pd.Series:
+    return _km(houses, latitude, longitude, np.cos(np.radians(longitude)))
+
+
+def _shops(rng: np.random.Generator) -> Case:
+    names = rng.choice(["quay", "park", "mall", "zoo", "beach"], rng.integers(3, 5), replace=False)
+    shop = rng.permutation(np.repeat(names, 4))
+    index = shuffled_index(rng, len(shop))
+    celsius = rng.choice(np.arange(50, 320), len(shop), replace=False) / 10
+    return Case(group=pd.Series(shop, index, name="shop"), x=pd.Series(celsius, index, name="x"))
+
+
+own_lines = Exercise(
+    id="construction.own_lines",
+    name="own_lines",
+    starter="""
+        def own_lines(group, x):
+            # Your code here.
+            ...
+    """,
+    inputs=_shops,
+    points=2,
+    hints=[
+        "A line has two numbers. Which columns let a group choose its own height, and which its "
+        "own slope?",
+        "Start from `pd.get_dummies(group)`. Multiply it by `x` with `.mul(x, axis=0)`, and "
+        "return the products beside the indicators.",
+    ],
+)
+
+
+def _indicators(group: pd.Series, drop: bool = False) -> pd.DataFrame:
+    return pd.get_dummies(group, drop_first=drop, dtype=float)
+
+
+def _slopes(group: pd.Series, x: pd.Series, drop: bool = False) -> pd.DataFrame:
+    return _indicators(group, drop).mul(x, axis=0).add_suffix(":x")
+
+
+@own_lines.reference
+def _own_lines(group: pd.Series, x: pd.Series) -> pd.DataFrame:
+    return _indicators(group).join(_slopes(group, x))
+
+
+own_lines.mistake(
+    "This is `group:x`. Each group has its own slope, but all the lines must meet at x = 0. Add "
+    "the indicators themselves."
+)(lambda group, x: _slopes(group, x))
+own_lines.mistake(
+    "This is `group + x`. Each group has its own height, but the lines are parallel. Add the "
+    "products of the indicators with x.",
+    drop=[False, True],
+)(lambda group, x, drop: _indicators(group, drop).join(x))
+own_lines.mistake(
+    "The dropped group has no column with x in it, so its line is flat. When you drop a level, "
+    "keep x itself: it carries the baseline's slope."
+)(lambda group, x: _indicators(group, True).join(_slopes(group, x, True)))
+
+
+def _can_form(columns: pd.DataFrame, wanted: pd.DataFrame) -> bool:
+    """Whether an intercept and a weighted sum of `columns` can equal each column of `wanted`."""
+    design = np.column_stack([np.ones(len(columns)), columns])
+    fitted = design @ np.linalg.lstsq(design, wanted, rcond=1e-7)[0]
+    return np.allclose(fitted, wanted, atol=1e-4 * np.abs(wanted.to_numpy()).max(initial=1))
+
+
+@own_lines.judge
+def _spans_the_lines(result: Any, case: Case) -> None:
+    group, x = case["group"], case["x"]
+    table = as_table(result, x.index)
+    if not np.isfinite(table).all(axis=None):
+        raise Wrong("Some values are NaN or infinite.")
+    if not _can_form(table, _indicators(group)):
+        raise Wrong("With these columns, the groups cannot each have their own intercept.")
+    if not _can_form(table, _slopes(group, x)):
+        raise Wrong("With these columns, the groups cannot each have their own slope.")
+    if not _can_form(_own_lines(group, x), table):
+        raise Wrong("These columns allow more than a straight line in each group.")
+
+
+def _trial(rng: np.random.Generator) -> Case:
+    rows = 200
+    z = rng.normal(size=(rows, 6))
+    # The loudest two columns share a skewed cause, so even their centred product tracks the target.
+    z[:, :2] = 0.5 * z[:, :2] + rng.exponential(size=(rows, 1)) - 1
+    target = 12 * z[:, 0] + 10 * z[:, 1] + z[:, 4] - z[:, 5] + rng.normal(0, 0.3, rows)
+    target += rng.choice([-2, 2]) * z[:, 2] * z[:, 3]
+    # The last two are in small units, so a useless product of them gets a large coefficient.
+    values = (z + 5) * [2, 2, 2, 2, 0.05, 0.05]
+    names = rng.permutation(["water", "light", "heat", "lime", "potash", "nitrate"])
+    features = pd.DataFrame(values, shuffled_index(rng, rows), names).round(4)
+    crop = pd.Series(100 + target, features.index, name="crop").round(2)
+    return Case(features=features[rng.permutation(names)], target=crop)
+
+
+interacting_pair = Exercise(
+    id="construction.interacting_pair",
+    name="interacting_pair",
+    starter="""
+        def interacting_pair(features, target):
+            # Your code here.
+            ...
+    """,
+    inputs=_trial,
+    points=3,
+    hints=[
+        "Remember the loan ratio. A product can look excellent alone, just because its "
+        "ingredients do. What should you measure instead?",
+        "For each pair from `itertools.combinations(features, 2)`, fit a linear model on all "
+        "the columns and that one product. Keep the pair whose model fits best.",
+    ],
+)
+
+
+def _products(features: pd.DataFrame, target: pd.Series) -> pd.DataFrame:
+    """For each pair, its product's correlation, and its coefficient and error in a full model."""
+    found = {}
+    for a, b in itertools.combinations(features, 2):
+        product = features[a].to_numpy() * features[b].to_numpy()
+        design = np.column_stack([np.ones(len(target)), features, product])
+        weights = np.linalg.lstsq(design, target, rcond=None)[0]
+        error = np.std(target.to_numpy() - design @ weights)
+        found[a, b] = abs(np.corrcoef(product, target)[0, 1]), abs(weights[-1]), error
+    return pd.DataFrame(found, index=["correlation", "coefficient", "error"]).T
+
+
+@interacting_pair.reference
+def _best_addition(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(_products(features, target)["error"].idxmin())
+
+
+@interacting_pair.mistake(
+    "These are the two columns with the strongest effects of their own. Their product tracks the "
+    "target, but adds nothing to them. Score a product in a model that has all the main effects."
+)
+def _most_correlated(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(_products(features, target)["correlation"].idxmax())
+
+
+@interacting_pair.mistake(
+    "This product has the largest coefficient, which mostly says that its columns are in small "
+    "units. Compare how well the models fit."
+)
+def _largest_coefficient(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(_products(features, target)["coefficient"].idxmax())
+
+
+@interacting_pair.mistake(
+    "This is the pair that helps least. You want the smallest error, or the largest R²."
+)
+def _worst_addition(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(_products(features, target)["error"].idxmax())
