@@ -1,0 +1,394 @@
+"""Chapter 1: what a feature is."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder
+
+from fekit.checking import Case, Exercise, shuffled_index
+from fekit.datasets import load
+
+
+@functools.cache
+def _ames() -> pd.DataFrame:
+    return load("ames")
+
+
+def _patients(rng: np.random.Generator) -> Case:
+    columns = {"height_cm": rng.integers(150, 200, 6), "weight_kg": rng.integers(48, 110, 6)}
+    return Case(patients=pd.DataFrame(columns, shuffled_index(rng, 6)))
+
+
+bmi = Exercise(
+    id="features.bmi",
+    name="body_mass_index",
+    starter="""
+        def body_mass_index(patients):
+            # Your code here.
+            ...
+    """,
+    inputs=_patients,
+    tolerance=5e-3,
+    hints=[
+        'Arithmetic on a column, such as `patients["weight_kg"] * 2`, works on every row at once.',
+        "Turn the height into metres first. In Python a square is `** 2`.",
+    ],
+)
+
+
+@bmi.reference
+def _bmi(patients: pd.DataFrame) -> pd.Series:
+    return patients["weight_kg"] / (patients["height_cm"] / 100) ** 2
+
+
+@bmi.mistake("These are 10,000 times too small: the formula wants metres, and the column is in cm.")
+def _in_centimetres(patients: pd.DataFrame) -> pd.Series:
+    return patients["weight_kg"] / patients["height_cm"] ** 2
+
+
+@bmi.mistake("This is weight per metre. The index divides by the square of the height.")
+def _not_squared(patients: pd.DataFrame) -> pd.Series:
+    return patients["weight_kg"] / (patients["height_cm"] / 100)
+
+
+@bmi.mistake("The whole ratio has been squared. Only the height should be.")
+def _all_squared(patients: pd.DataFrame) -> pd.Series:
+    return _not_squared(patients) ** 2
+
+
+@bmi.mistake(
+    "The numbers are right, but they were stored in the caller's table. Return the new column "
+    "and leave `patients` as it was."
+)
+def _stores_in_place(patients: pd.DataFrame) -> pd.Series:
+    patients["bmi"] = _bmi(patients)
+    return patients["bmi"]
+
+
+def _table_with_identifiers(rng: np.random.Generator) -> Case:
+    rows = int(rng.integers(8, 13))
+    nearly_unique = rng.permutation(rows) + 1950
+    nearly_unique[0] = nearly_unique[1]
+    columns = [
+        rng.permutation(rows) + 1000,
+        [f"K-{number}" for number in rng.choice(900, rows, replace=False)],
+        rng.permutation(rows) * 7.31 + 50.17,
+        nearly_unique,
+        rng.choice(["north", "south", "east"], rows),
+        rng.integers(1, 4, rows),
+    ]
+    names = rng.choice(list("abcdefghjkmnpqrstuvwz"), len(columns), replace=False).tolist()
+    table = pd.DataFrame(dict(zip(names, columns, strict=True)), shuffled_index(rng, rows))
+    return Case(table=table.sort_index(axis="columns"))
+
+
+identifiers = Exercise(
+    id="features.identifiers",
+    name="identifier_columns",
+    starter="""
+        def identifier_columns(table):
+            # Your code here.
+            ...
+    """,
+    inputs=_table_with_identifiers,
+    hints=[
+        "Two tests for each column: does any value repeat, and what type does it hold?",
+        "`table[name].is_unique` answers the first, and "
+        "`pd.api.types.is_float_dtype(table[name])` the second.",
+    ],
+)
+
+
+def _all_different(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if table[name].is_unique]
+
+
+@identifiers.reference
+def _identifiers(table: pd.DataFrame) -> list[str]:
+    return _all_different(table.select_dtypes(exclude="float"))
+
+
+identifiers.mistake(
+    "This also flags a column of decimals. A precise measurement rarely repeats either, and "
+    "dropping it would throw away a real feature."
+)(_all_different)
+
+
+@identifiers.mistake(
+    "This finds the integer identifier and misses the one written as text. (Text columns have "
+    'the dtype `str`, so a test for `"object"` does not find them.)'
+)
+def _integers_only(table: pd.DataFrame) -> list[str]:
+    return _all_different(table.select_dtypes("integer"))
+
+
+@identifiers.mistake("This finds the text identifier and misses the one stored as an integer.")
+def _text_only(table: pd.DataFrame) -> list[str]:
+    return _all_different(table.select_dtypes(exclude="number"))
+
+
+def _houses_and_a_newcomer(rng: np.random.Generator) -> Case:
+    count = int(rng.integers(2, 5))
+    # The near houses are off a little on both axes and the decoys on one, further as the crow
+    # flies but nearer by city blocks.
+    near = rng.uniform(1.0, 1.1, (count, 2)) * rng.choice([-1, 1], (count, 2))
+    decoys = np.array([[1.7, 0.05], [0.05, -1.75], [-1.8, 0.05]])
+    far = np.array([[-4, -3.5], [3, -3.2], [-2.5, 4]]) + rng.uniform(-0.3, 0.3, (3, 2))
+    house = pd.Series(rng.uniform(5, 9, 2), ["east_km", "north_km"]).round(2)
+    offsets = np.vstack([near, decoys, far])
+    index = shuffled_index(rng, len(offsets))
+    features = pd.DataFrame(offsets + house.to_numpy(), index, house.index).round(2)
+    cheap = np.array([90, 101, 140, 207])[:count] + rng.integers(0, 5, count)
+    prices = pd.Series([*cheap, *rng.integers(250, 300, 3), *rng.integers(400, 500, 3)], index)
+    order = rng.permutation(index)
+    return Case(features=features.loc[order], prices=prices.loc[order], house=house, k=count)
+
+
+comparables = Exercise(
+    id="features.comparables",
+    name="comparable_price",
+    starter="""
+        def comparable_price(features, prices, house, k):
+            # Your code here.
+            ...
+    """,
+    inputs=_houses_and_a_newcomer,
+    points=2,
+    hints=[
+        "`features - house` subtracts the new house from every row. Turn each row of differences "
+        "into one distance.",
+        "Square, sum with `axis=1`, and take the root. Then `distances.nsmallest(k).index` gives "
+        "the labels to look up in `prices`.",
+    ],
+)
+
+
+def _mean_of_smallest(distances: pd.Series, prices: pd.Series, k: int) -> float:
+    return prices[distances.nsmallest(k).index].mean()
+
+
+@comparables.reference
+def _comparable(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: int) -> float:
+    return _mean_of_smallest(((features - house) ** 2).sum(axis=1), prices, k)
+
+
+@comparables.mistake(
+    "The differences are added with their signs, so a house far to the south-west looks nearest. "
+    "Square them before you add."
+)
+def _signed(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: int) -> float:
+    return _mean_of_smallest((features - house).sum(axis=1), prices, k)
+
+
+@comparables.mistake(
+    "This adds absolute differences, the distance along city blocks. The task asks for the "
+    "straight line: the root of the sum of squares."
+)
+def _city_blocks(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: int) -> float:
+    return _mean_of_smallest((features - house).abs().sum(axis=1), prices, k)
+
+
+@comparables.mistake("These are the prices of the furthest houses. Take the smallest distances.")
+def _furthest(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: int) -> float:
+    return _mean_of_smallest(-((features - house) ** 2).sum(axis=1), prices, k)
+
+
+def _sales_with_gaps(rng: np.random.Generator) -> Case:
+    sales = _ames()[["GrLivArea", "SalePrice"]].sample(20, random_state=rng)
+    train, test = sales.iloc[:12].copy(), sales.iloc[12:].copy()
+    # Distinct areas, with every test house larger, so that each choice of median differs.
+    train["GrLivArea"] = train["GrLivArea"] + rng.random(len(train)).round(2)
+    test["GrLivArea"] = test["GrLivArea"] + train["GrLivArea"].max()
+    train.loc[train.index[:2], "GrLivArea"] = np.nan
+    test.loc[test.index[:3], "GrLivArea"] = np.nan
+    return Case(train=train, test=test)
+
+
+honest_error = Exercise(
+    id="features.honest_error",
+    name="hold_out_error",
+    starter="""
+        def hold_out_error(train, test):
+            everything = pd.concat([train, test])
+            typical = everything["GrLivArea"].median()
+            areas = everything[["GrLivArea"]].fillna(typical)
+            model = LinearRegression().fit(areas, everything["SalePrice"])
+            predicted = model.predict(test[["GrLivArea"]].fillna(typical))
+            return mean_absolute_error(test["SalePrice"], predicted)
+    """,
+    inputs=_sales_with_gaps,
+    points=2,
+    hints=[
+        "Mark each line that learns something from data. There are two. Which rows do they see?",
+        "The median is learned, just as the line is. Take both from `train`, and fill the gaps "
+        "in `test` with that same training median.",
+    ],
+)
+
+
+def _error(fit_on: pd.DataFrame, fill: float, test: pd.DataFrame, test_fill: float) -> float:
+    model = LinearRegression().fit(fit_on[["GrLivArea"]].fillna(fill), fit_on["SalePrice"])
+    return (test["SalePrice"] - model.predict(test[["GrLivArea"]].fillna(test_fill))).abs().mean()
+
+
+@honest_error.reference
+def _honest(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    return _error(train, train["GrLivArea"].median(), test, train["GrLivArea"].median())
+
+
+@honest_error.mistake(
+    "The line now learns from `train` alone, but the median that fills the gaps still comes from "
+    "both tables. It is learned too."
+)
+def _shared_median(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    typical = pd.concat([train, test])["GrLivArea"].median()
+    return _error(train, typical, test, typical)
+
+
+@honest_error.mistake(
+    "The median is honest now, but the line is still fitted on the test houses and their prices."
+)
+def _shared_line(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    typical = train["GrLivArea"].median()
+    return _error(pd.concat([train, test]), typical, test, typical)
+
+
+@honest_error.mistake(
+    "The test gaps are filled with the test set's own median. A single new house has none: "
+    "reuse the training median."
+)
+def _own_medians(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    return _error(train, train["GrLivArea"].median(), test, test["GrLivArea"].median())
+
+
+def _sales_for_a_pipeline(rng: np.random.Generator) -> Case:
+    sales = _ames()[["Id", "GrLivArea", "LotArea", "Neighborhood", "SalePrice"]]
+    sizes = sales["Neighborhood"].value_counts()
+    places = rng.choice(sorted(sizes.index[sizes > 100]), size=4, replace=False)
+    chosen = sales[sales["Neighborhood"].isin(places)].groupby("Neighborhood")
+    drawn = chosen.sample(10, random_state=rng).sample(frac=1, random_state=rng)
+    is_new = drawn.groupby("Neighborhood").cumcount() < 2
+    houses, prices = drawn.drop(columns="SalePrice"), drawn["SalePrice"]
+    case = Case().then("fit", houses=houses[~is_new], prices=prices[~is_new])
+    return case.then("predict", new_houses=houses[is_new])
+
+
+first_pipeline = Exercise(
+    id="features.first_pipeline",
+    name="price_model",
+    starter="""
+        def price_model():
+            # Your code here.
+            ...
+    """,
+    inputs=_sales_for_a_pipeline,
+    points=3,
+    # With a sparse matrix LinearRegression solves by iteration, and stops a little short.
+    tolerance=2e-3,
+    hints=[
+        "You need two objects: a column transformer with one recipe for each of three columns, "
+        "and a pipeline that puts it before `LinearRegression()`.",
+        'A recipe is a pair such as `("passthrough", ["GrLivArea"])` or '
+        '`(FunctionTransformer(np.log), ["LotArea"])`. Columns in no recipe are dropped.',
+    ],
+)
+
+
+def _model(lot: Any, place: Any, remainder: str = "drop") -> Pipeline:
+    recipes = [("passthrough", ["GrLivArea"]), (lot, ["LotArea"]), (place, ["Neighborhood"])]
+    columns = make_column_transformer(*recipes, remainder=remainder)
+    return make_pipeline(columns, LinearRegression())
+
+
+@first_pipeline.reference
+def _price_model() -> Pipeline:
+    return _model(FunctionTransformer(np.log), OneHotEncoder())
+
+
+@first_pipeline.mistake(
+    '`Id` has reached the model, probably through `remainder="passthrough"`. Name the columns '
+    "that you want, and let the rest be dropped."
+)
+def _keeps_id() -> Pipeline:
+    return _model(FunctionTransformer(np.log), OneHotEncoder(), remainder="passthrough")
+
+
+@first_pipeline.mistake(
+    "The neighbourhoods are numbered in alphabetical order, which the line takes for a quantity. "
+    "They are nominal: give each its own column."
+)
+def _numbers_the_places() -> Pipeline:
+    return _model(FunctionTransformer(np.log), OrdinalEncoder())
+
+
+@first_pipeline.mistake("`LotArea` goes in as it stands. The task asks for its logarithm.")
+def _no_logarithm() -> Pipeline:
+    return _model("passthrough", OneHotEncoder())
+
+
+def _scattered_houses(rng: np.random.Generator) -> Case:
+    rows = 9
+    index = shuffled_index(rng, rows)
+    # Gaps that keep growing: no ties, and the nearest house is not always nearest in return.
+    east = np.cumsum(1.6 ** np.arange(rows)) + rng.uniform(0, 0.1, rows)
+    features = pd.DataFrame({"east": east, "north": rng.uniform(0, 0.3, rows)}, index).round(2)
+    # A zigzag, which makes the nearest by the first column alone a different house.
+    features.iloc[1, 1] += 9
+    prices = pd.Series(rng.permutation(rows) ** 2 * 4 + 100 + rng.random(rows).round(2), index)
+    order = rng.permutation(index)
+    return Case(features=features.loc[order], prices=prices.loc[order])
+
+
+map_quality = Exercise(
+    id="features.map_quality",
+    name="neighbour_gap",
+    starter="""
+        def neighbour_gap(features, prices):
+            # Your code here.
+            ...
+    """,
+    inputs=_scattered_houses,
+    points=3,
+    hints=[
+        "Find the distance between every pair of houses. Which house is nearest to each one, if "
+        "you take no precautions?",
+        "`pairwise_distances(features)` gives a square array. Put infinity on its diagonal with "
+        "`np.fill_diagonal`, and `argmin(axis=1)` gives the position of each nearest other house.",
+    ],
+)
+
+
+def _price_gaps(features: pd.DataFrame, prices: pd.Series, rank: int = 1) -> np.ndarray:
+    points = features.to_numpy()
+    nearest = np.linalg.norm(points[:, None] - points, axis=2).argsort(axis=1)[:, rank]
+    return prices.to_numpy() - prices.to_numpy()[nearest]
+
+
+@map_quality.reference
+def _neighbour_gap(features: pd.DataFrame, prices: pd.Series) -> float:
+    return np.abs(_price_gaps(features, prices)).mean()
+
+
+@map_quality.mistake(
+    "A perfect 0 is the tree's phone book again. Either each house was taken as its own nearest "
+    "neighbour, or pandas matched the two sets of prices by label and subtracted each from itself."
+)
+def _finds_itself(features: pd.DataFrame, prices: pd.Series) -> float:
+    return np.abs(_price_gaps(features, prices, rank=0)).mean()
+
+
+@map_quality.mistake(
+    "Gaps upward and downward have cancelled. Take absolute values before the mean.", sign=[1, -1]
+)
+def _signed_gaps(features: pd.DataFrame, prices: pd.Series, sign: int) -> float:
+    return sign * _price_gaps(features, prices).mean()
+
+
+@map_quality.mistake("This is the total of the gaps, which grows with the table. Take the mean.")
+def _total_gap(features: pd.DataFrame, prices: pd.Series) -> float:
+    return np.abs(_price_gaps(features, prices)).sum()

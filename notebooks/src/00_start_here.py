@@ -1,0 +1,64 @@
+# %% [markdown]
+# # Start here
+#
+# A model never sees a house, a loan or a sentence. It sees the numbers that you chose to describe one with. Choosing those numbers is **feature engineering**, and it often matters more than the choice of model.
+#
+# This course teaches it by experiment, on real data. Each chapter opens with something that goes wrong, finds out why, repairs it, and measures whether the repair was worth it. Sometimes it was not, and the chapter says so.
+#
+# **You need** basic pandas (selecting columns, filtering rows, `groupby`), the ability to write a small Python function, and to have fitted one model with scikit-learn. School algebra is enough. Everything else is explained when it first appears.
+#
+# ## Five minutes to find your feet
+#
+# Click on the cell below and press **Shift+Enter** to run it and move on. The chapters come with their results stored, so you can read them as they are. To bring their sliders to life, choose **Run > Run All Cells**.
+
+# %%
+import fekit
+
+ames = fekit.load("ames")
+ames[["Neighborhood", "GrLivArea", "YearBuilt", "SalePrice"]].head(3)
+
+# %% [markdown]
+# Those are house sales from Ames, Iowa, one of the [datasets](../datasets/README.md) that come with the course. `fekit` loads data, draws the explorers and checks your exercises. All the real work is done with pandas, scikit-learn and statsmodels, so that what you learn goes with you.
+#
+# ### How checking works
+#
+# Each chapter has a notebook of exercises. You write a small function and hand it to `fekit.check`, which tries it on several generated inputs. Here is a first attempt at the first exercise, the body mass index, with a slip in it.
+
+
+# %%
+def body_mass_index(patients):
+    return patients["weight_kg"] / patients["height_cm"] ** 2
+
+
+fekit.check("features.bmi", body_mass_index)
+
+# %% [markdown]
+# The check recognised the mistake and said why it is one. **Mend the function now**, and run the cell again until the card says "Passed". If you are stuck, ask for a hint. Run the cell twice for a stronger one.
+
+# %%
+fekit.hint("features.bmi")
+
+# %% [markdown]
+# `fekit.solution("features.bmi")` shows a worked answer with its reasoning. It is worth reading even after you pass. Any right method is accepted, in pandas, numpy or scikit-learn. If your code seems to run for ever, choose **Kernel > Interrupt Kernel**.
+#
+# ## The map
+#
+# Take the first part in order. After that, each chapter names the ones that it builds on. Allow about an hour for a chapter, and as long again for its exercises.
+#
+# (map)
+#
+# ## Your progress
+#
+# Every check is remembered, across restarts. Run this cell whenever you want to see where you are.
+
+# %%
+fekit.progress()
+
+# %% [markdown]
+# ## Keeping your work
+#
+# **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To get a clean one back, run `!fekit reset ../exercises/01_features.ipynb` in a cell. Your version is kept beside it.
+#
+# **On Binder, nothing is kept.** The session is erased when you leave, or after about ten minutes without activity, and your progress with it. Save each notebook that you care about with **File > Download**, and drag it back into the file list next time.
+#
+# Ready? Open [1. What a feature is](01_features.ipynb).
