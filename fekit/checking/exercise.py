@@ -4,6 +4,7 @@ import functools
 import inspect
 import itertools
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, overload
@@ -65,7 +66,7 @@ class Exercise:
             raise FekitError(f"{self.id}: {self.name!r} is not a name that Python can define.")
         if self.cases < 1:
             raise FekitError(f"{self.id}: an answer must be tried on at least one case.")
-        self.starter = inspect.cleandoc(self.starter)
+        self.starter = textwrap.dedent(self.starter).strip()
         self.prompt = inspect.cleandoc(self.prompt)
 
     @property

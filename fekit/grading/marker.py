@@ -50,7 +50,7 @@ class Marker:
         if sitting.abandoned:
             return Marks(problem="the notebook had to be stopped too often", notes=notes)
         if sitting.definitions_only:
-            notes.append("The notebook ran too long in all, so only its definitions were run.")
+            notes.append("The notebook could not be run in full, so only its definitions were run.")
         names = [question.name for question in self.questions.values()]
         if len(sitting.missing) == len(names) and not any(cells_defining(n, cells) for n in names):
             return Marks(problem="wrong notebook (it defines none of the answers)")

@@ -1,0 +1,22 @@
+import functools
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@functools.cache
+def _has_namespaces():
+    if sys.platform != "linux":
+        return False
+    trial = "import ctypes; raise SystemExit(ctypes.CDLL(None).unshare(0x10000000 | 0x20000))"
+    return subprocess.run([sys.executable, "-c", trial]).returncode == 0
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """For tests that need the real sandbox. CI sets the variable, so that none is skipped."""
+    if not _has_namespaces():
+        missing = pytest.fail if os.environ.get("FEKIT_REQUIRE_SANDBOX") else pytest.skip
+        missing("user namespaces are not available")

@@ -1,0 +1,166 @@
+"""Whole runs: the manual's commands, resuming, other users and machines, and Gradescope."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import sysconfig
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from fekit.checking.worked import Solutions
+from fekit.grading.output import Output
+from tests.grading.homework import (
+    CENTRE,
+    DOUBLE,
+    MEDIAN,
+    RIGHT,
+    fekit,
+    make_assignment,
+    notebook,
+    read_grades,
+    write_files,
+    write_zip,
+)
+from tests.grading.test_gradebook import CANVAS
+
+MANUAL = Path(__file__).parents[2] / "docs" / "grading.md"
+# Runs fekit as an ordinary user of a new user namespace, in which it may make `limit` more.
+AS_ORDINARY_USER = """
+import os, sys
+from fekit.grading.sandbox import linux
+user, group = os.getuid(), os.getgid()
+linux.unshare(linux.NEW_USERS)
+for name, text in [("setgroups", "deny"), ("uid_map", f"77 {user} 1"), ("gid_map", f"77 {group} 1")]:
+    with open(f"/proc/self/{name}", "w") as file:
+        file.write(text)
+with open("/proc/sys/user/max_user_namespaces", "w") as file:
+    file.write(sys.argv[1])
+os.execv(sys.executable, [sys.executable, "-m", "fekit", *sys.argv[2:]])
+"""
+
+
+def as_ordinary_user(limit, *words):
+    command = [sys.executable, "-c", AS_ORDINARY_USER, limit, *words]
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory):
+    return make_assignment(tmp_path_factory.mktemp("homework"), "--gradescope")
+
+
+def test_the_manuals_commands(sandbox, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    solutions = Solutions.of_chapter("scaling")
+    cells = solutions.setup_cells + [cell for part in solutions.sections for cell in part.cells]
+    worked = [cell.source for cell in cells if cell.cell_type == "code"]
+    private = "fill_income_gaps = lambda a, b: b.fillna(a.median())\ntame_skew = np.log"
+    files = {"diazjose_LATE_11_901_hw.ipynb": notebook(*worked, private), "leeann_12_902_h.pdf": ""}
+    write_zip(tmp_path / "submissions.zip", files)
+    write_files(tmp_path, {"canvas.csv": CANVAS})
+    commands = re.findall(r"^fekit (.+)", MANUAL.read_text(encoding="utf-8"), re.MULTILINE)
+    assert len(commands) >= 5
+    for command in commands:
+        assert fekit(*shlex.split(command, comments=True)) == 0, command
+
+    for out in ("results", "scaling-results"):
+        jose = read_grades(tmp_path / out)["diazjose"]
+        assert (jose["total"], jose["late"], jose["notes"]) == (jose["max"], "yes", "")
+    expected = CANVAS.replace("4.50,,", "4.50,20,")
+    assert (tmp_path / "results/gradebook.csv").read_text(encoding="utf-8") == expected
+    assert "no submission (1): Roy, Bo" in capsys.readouterr().out
+
+
+def test_an_interrupted_run_leaves_nothing_and_resumes(sandbox, homework, tmp_path, capsys):
+    slow = notebook("import time\ntime.sleep(1.5)", CENTRE, DOUBLE)
+    write_files(tmp_path / "class", {"ann.ipynb": RIGHT, "bo.ipynb": slow})
+    out = tmp_path / "out"
+    words = ["grade", homework, tmp_path / "class", "--out", out, "--jobs", "1"]
+    run = psutil.Popen([sys.executable, "-m", "fekit", *words], stderr=subprocess.DEVNULL)
+    while run.poll() is None and not (out / "feedback/ann.html").exists():
+        time.sleep(0.02)
+    started = run.children(recursive=True)
+    run.send_signal(signal.SIGINT)
+    assert run.wait() == 130
+    assert started and not psutil.wait_procs(started, timeout=10)[1]
+    assert not (out / "grades.csv").exists() and not list(out.rglob("*.part"))
+
+    (out / "feedback/ann.html").write_text("Well done, Ann")
+    assert fekit(*words) == 0
+    assert "2 of 2 (1 unchanged" in capsys.readouterr().out
+    assert [row["total"] for row in read_grades(out).values()] == ["3", "3"]
+    assert (out / "feedback/ann.html").read_text() == "Well done, Ann"
+
+
+def test_only_unedited_output_is_replaced(tmp_path):
+    grades = tmp_path / "grades.csv"
+    for version in ("first", "second"):
+        assert Output(tmp_path).write("grades.csv", version).read_text() == version
+    assert [path.name for path in tmp_path.glob("*.csv")] == ["grades.csv"]
+    grades.write_text("mine")
+    Output(tmp_path).write("grades.csv", "third").write_text("mine too")
+    assert Output(tmp_path).write("grades.csv", "fourth").name == "grades.new2.csv"
+    assert (grades.read_text(), (tmp_path / "grades.new.csv").read_text()) == ("mine", "mine too")
+
+
+def test_an_ordinary_user_gets_the_same_sandbox(sandbox, homework, tmp_path):
+    confined = f"""
+import os, sys
+assert os.getuid() == 77 and not os.path.exists({str(homework)!r})
+assert not any(os.access(path, os.W_OK) for path in ("/", os.__file__, "../datasets"))
+"""
+    write_files(tmp_path / "class", {"ann.ipynb": notebook(confined, CENTRE, DOUBLE)})
+    run = as_ordinary_user(99, "grade", homework, tmp_path / "class", "--out", tmp_path / "out")
+    assert run.returncode == 0, run.stderr
+    ann = read_grades(tmp_path / "out")["ann"]
+    assert (ann["total"], ann["notes"]) == ("3", "")
+
+
+def test_without_isolation_nothing_is_graded(sandbox, homework, tmp_path):
+    write_files(tmp_path / "class", {"ann.ipynb": RIGHT})
+    run = as_ordinary_user(0, "grade", homework, tmp_path / "class", "--out", tmp_path / "out")
+    assert run.returncode == 1 and "--no-sandbox" in run.stderr and "Traceback" not in run.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("fork", [True, False])
+def test_no_sandbox(homework, tmp_path, monkeypatch, capsys, fork):
+    source = write_files(tmp_path, {"ann.ipynb": notebook(MEDIAN, "while True: pass", DOUBLE)})
+    words = ["grade", homework, source / "ann.ipynb", "--out", tmp_path / "out", "--time-limit", 1]
+    if not fork:
+        monkeypatch.delattr(os, "fork", raising=False)
+        assert fekit(*words) == 1 and "--no-sandbox" in capsys.readouterr().err
+    assert fekit(*words, "--no-sandbox") == 0
+    ann = read_grades(tmp_path / "out")["ann"]
+    assert ann["total"] == "2" and "cell 2, line 1 ran for more" in ann["notes"]
+
+
+def test_gradescope_scripts_in_the_documented_layout(sandbox, homework, tmp_path):
+    with zipfile.ZipFile(homework / "autograder.zip") as archive:
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111 == 0o111
+        archive.extractall(tmp_path / "source")
+    write_files(tmp_path / "submission", {"any name.ipynb": notebook(MEDIAN, DOUBLE)})
+    # This environment's libraries stand in for a download.
+    environment = {
+        "AUTOGRADER": str(tmp_path),
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.defpath,
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+        "PIP_NO_INDEX": "1",
+    }
+    for script in ("setup.sh", "run_autograder"):
+        subprocess.run(["bash", tmp_path / "source" / script], env=environment, check=True)
+    tests = json.loads((tmp_path / "results/results.json").read_text())["tests"]
+    assert [(t["name"], t["score"], t["max_score"], t["status"]) for t in tests] == [
+        ("hw.centre", 0, 1, "failed"),
+        ("hw.double", 2, 2, "passed"),
+    ]
+    assert "That is the median." in tests[0]["output"]
+    assert {test["visibility"] for test in tests} == {"after_published"}
