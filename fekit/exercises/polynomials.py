@@ -1,0 +1,294 @@
+"""Chapter 7: polynomials."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.polynomial import Polynomial
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from fekit.checking import Case, Exercise, shuffled_index
+from fekit.datasets import load
+
+
+def _small_integers(rng: np.random.Generator) -> Case:
+    values = rng.permutation([*rng.integers(46, 180, 4), rng.integers(190, 231)])
+    x = pd.Series(values, shuffled_index(rng, 5), dtype="int16", name="horsepower")
+    return Case(x=x, degree=int(rng.integers(2, 5)))
+
+
+power_columns = Exercise(
+    id="polynomials.power_columns",
+    name="power_columns",
+    starter="""
+        def power_columns(x, degree):
+            # Your code here.
+            ...
+    """,
+    inputs=_small_integers,
+    cases=8,
+    hints=[
+        "Build one column for each power. Then look at the square of the largest value: can a "
+        "square be negative?",
+        "Convert with `x.astype(float)` before raising to a power, and loop over "
+        "`range(1, degree + 1)`.",
+    ],
+)
+
+
+def _powers(x: pd.Series, first: int, last: int) -> pd.DataFrame:
+    return pd.DataFrame({f"x^{power}": x**power for power in range(first, last + 1)})
+
+
+power_columns.reference(lambda x, degree: _powers(x.astype(float), 1, degree))
+power_columns.mistake(
+    "The powers have overflowed. An `int16` cannot hold more than 32,767, and wraps round "
+    "without a warning. Convert to float first."
+)(lambda x, degree: _powers(x, 1, degree))
+power_columns.mistake(
+    "The zeroth power is here too: a column of ones, which repeats the model's intercept. Start "
+    "at 1, or pass `include_bias=False`."
+)(lambda x, degree: _powers(x.astype(float), 0, degree))
+power_columns.mistake(
+    "The highest power is missing. `range` stops one short of its end.", first=[0, 1]
+)(lambda x, degree, first: _powers(x.astype(float), first, degree - 1))
+
+
+def _measurements(rng: np.random.Generator) -> Case:
+    x = pd.Series(rng.permutation(np.geomspace(2, 90, 8) * rng.uniform(0.9, 1.1, 8)), name="x")
+    exponent = rng.choice([-1, 1]) * rng.uniform(0.4, 0.9)
+    y = rng.uniform(20, 60) * x**exponent * rng.lognormal(0, 0.1, 8)
+    index = shuffled_index(rng, 8)
+    return Case(x=x.round(2).set_axis(index), y=y.round(3).set_axis(index).rename("y"))
+
+
+power_law = Exercise(
+    id="polynomials.power_law",
+    name="power_law",
+    starter="""
+        def power_law(x, y):
+            # Your code here.
+            ...
+    """,
+    inputs=_measurements,
+    hints=[
+        "Take the log of both sides of y = a * x**b. Which part is the slope of the resulting "
+        "line, and which is its intercept?",
+        "`np.polyfit(np.log(x), np.log(y), 1)` returns the slope and then the intercept. The "
+        "intercept is the log of `a`.",
+    ],
+)
+
+
+@power_law.reference
+def _power_law(x: pd.Series, y: pd.Series) -> tuple[float, float]:
+    slope, intercept = np.polyfit(np.log(x), np.log(y), 1)
+    return np.exp(intercept), slope
+
+
+@power_law.mistake(
+    "The exponent is right, but the intercept of the line is the log of `a`. Undo the log.",
+    base=[np.e, 10],
+)
+def _leaves_the_log(x: pd.Series, y: pd.Series, base: float) -> tuple[float, float]:
+    a, b = _power_law(x, y)
+    return np.log(a) / np.log(base), b
+
+
+@power_law.mistake(
+    "Only y is logged, which fits the exponential a * exp(b * x). A power law is straight when "
+    "x is logged too."
+)
+def _exponential(x: pd.Series, y: pd.Series) -> tuple[float, float]:
+    slope, intercept = np.polyfit(x, np.log(y), 1)
+    return np.exp(intercept), slope
+
+
+power_law.mistake("Both numbers are right, in the wrong order. Return `a` first.")(
+    lambda x, y: _power_law(x, y)[::-1]
+)
+
+
+def _yearly_series(rng: np.random.Generator) -> Case:
+    degree, index = int(rng.integers(5, 7)), shuffled_index(rng, 20)
+    year = rng.permutation(np.arange(1900, 2020, 6) + rng.integers(0, 4, 20))
+    position = (year - 1960) / 60
+    # A Chebyshev polynomial is what lower degrees imitate worst, so a lost power always shows.
+    level = 50 + 10 * np.polynomial.Chebyshev.basis(degree)(position) + rng.normal(0, 1, 20)
+    years = pd.DataFrame({"year": year}, index, dtype=float)
+    new = pd.DataFrame({"year": rng.uniform(1905, 2010, 6).round()}, shuffled_index(rng, 6))
+    case = Case(degree=degree).then("fit", years=years, level=pd.Series(level, index).round(1))
+    return case.then("predict", new_years=new)
+
+
+trend_model = Exercise(
+    id="polynomials.trend_model",
+    name="trend_model",
+    starter="""
+        def trend_model(degree):
+            return make_pipeline(PolynomialFeatures(degree), StandardScaler(), LinearRegression())
+    """,
+    inputs=_yearly_series,
+    points=2,
+    tolerance=1e-3,
+    hints=[
+        "Fit it and look at `model[-1].rank_`. Then plot the square of the year against the "
+        "year, from 1900 to 2020. How different are those two columns, once both are scaled?",
+        "Powers look different from one another only near zero. Move the years there before "
+        "the powers are taken.",
+    ],
+)
+
+
+def _pipeline(*steps: Any) -> Any:
+    return make_pipeline(*steps, LinearRegression())
+
+
+trend_model.reference(lambda degree: _pipeline(StandardScaler(), PolynomialFeatures(degree)))
+trend_model.mistake(
+    "With no scaler, the highest power of the year dwarfs the others and the solver drops most "
+    "of them. The scaler is needed, in another place."
+)(lambda degree: _pipeline(PolynomialFeatures(degree)))
+trend_model.mistake(
+    "Scaling after the powers makes them equal in size, but they are still nearly copies of one "
+    "another, so the solver drops some. Scale before the powers."
+)(lambda degree: _pipeline(PolynomialFeatures(degree), StandardScaler()))
+trend_model.mistake(
+    "The order is right, but a ridge penalty shrinks the curve. The task asks for plain least "
+    "squares."
+)(lambda degree: make_pipeline(StandardScaler(), PolynomialFeatures(degree), Ridge()))
+
+
+@functools.cache
+def _cars() -> pd.DataFrame:
+    return load("auto_mpg")[["horsepower", "mpg"]].dropna().sort_values(["horsepower", "mpg"])
+
+
+def _two_samples(rng: np.random.Generator) -> Case:
+    cars = _cars()
+    # Two cars from each band of power, so that every degree is well determined in both samples.
+    bands = cars.groupby(pd.cut(cars["horsepower"], 12, labels=False))
+    drawn = bands.sample(2, random_state=rng)
+    train, validation = (drawn[n::2].sample(frac=1, random_state=rng) for n in (0, 1))
+    return Case(train=train, validation=validation[:10], max_degree=int(rng.integers(4, 6)))
+
+
+degree_errors = Exercise(
+    id="polynomials.degree_errors",
+    name="degree_errors",
+    starter="""
+        def degree_errors(train, validation, max_degree):
+            # Your code here.
+            ...
+    """,
+    inputs=_two_samples,
+    points=2,
+    tolerance=1e-3,
+    hints=[
+        "For each degree: fit on `train`, predict `validation`, and take the root of the mean "
+        "squared difference. Remember what raw powers of horsepower did in the chapter.",
+        "`make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())` works "
+        "for every degree, 0 included. Loop over `range(max_degree + 1)`.",
+    ],
+)
+
+
+@degree_errors.reference
+def _errors(train: pd.DataFrame, validation: pd.DataFrame, max_degree: int) -> np.ndarray:
+    x, y = train.to_numpy().T
+    new_x, new_y = validation.to_numpy().T
+    guesses = [Polynomial.fit(x, y, degree)(new_x) for degree in range(max_degree + 1)]
+    return np.sqrt(np.mean((np.array(guesses) - new_y) ** 2, axis=1))
+
+
+@degree_errors.mistake(
+    "The low degrees are right. At the high ones, `LinearRegression` has dropped some of the raw "
+    "powers of horsepower. Scale before taking powers."
+)
+def _raw_powers(train: pd.DataFrame, validation: pd.DataFrame, max_degree: int) -> np.ndarray:
+    x, y = train.to_numpy().T
+    new_x, new_y = validation.to_numpy().T
+    guesses = [
+        LinearRegression().fit(np.vander(x, terms), y).predict(np.vander(new_x, terms))
+        for terms in range(1, max_degree + 2)
+    ]
+    return np.sqrt(np.mean((np.array(guesses) - new_y) ** 2, axis=1))
+
+
+degree_errors.mistake(
+    "These are errors on the training cars, which always favour the highest degree. Predict the "
+    "validation cars."
+)(lambda train, validation, max_degree: _errors(train, train, max_degree))
+degree_errors.mistake(
+    "The curves are fitted to the validation cars, so these are training errors in disguise. Fit "
+    "on `train` only."
+)(lambda train, validation, max_degree: _errors(validation, validation, max_degree))
+degree_errors.mistake("These are mean squared errors. Take the root, to get back to mpg.")(
+    lambda train, validation, max_degree: _errors(train, validation, max_degree) ** 2
+)
+degree_errors.mistake("Degree 0 is missing. It predicts the training mean for every car.")(
+    lambda train, validation, max_degree: _errors(train, validation, max_degree)[1:]
+)
+
+
+def _curve_and_far_points(rng: np.random.Generator) -> Case:
+    low, degree = rng.integers(2, 9), int(rng.integers(2, 4))
+    x = pd.Series(low + rng.permutation(10) + rng.uniform(0, 0.5, 10), shuffled_index(rng, 10))
+    x = x.round(1).rename("x")
+    y = rng.choice([-1, 1]) * (x - low - rng.uniform(3, 6)) ** 2 + 40 + rng.normal(0, 0.5, 10)
+    offsets = rng.permutation(np.array([-7, -4, 2, 6, 12, 15]) + rng.uniform(0, 1, 6))
+    new_x = pd.Series(low + offsets, shuffled_index(rng, 6), name="x").round(1)
+    return Case(x=x, y=y.round(1).rename("y"), degree=degree, new_x=new_x)
+
+
+tamed_curve = Exercise(
+    id="polynomials.tamed_curve",
+    name="tamed_curve",
+    starter="""
+        def tamed_curve(x, y, degree, new_x):
+            # Your code here.
+            ...
+    """,
+    inputs=_curve_and_far_points,
+    points=3,
+    tolerance=1e-3,
+    hints=[
+        "For each new value, find the nearest point within the training range. You need the "
+        "curve's height there, its slope there, and how far beyond it the value lies.",
+        "`edge = new_x.clip(x.min(), x.max())` is that point, and inside the range "
+        "`new_x - edge` is 0. `np.polynomial.Polynomial.fit` gives a curve with a `.deriv()`.",
+    ],
+)
+
+
+def _continued(curve: Polynomial, new_x: pd.Series, edge: pd.Series) -> pd.Series:
+    return curve(edge.to_numpy()) + curve.deriv()(edge.to_numpy()) * (new_x - edge)
+
+
+@tamed_curve.reference
+def _tamed(x: pd.Series, y: pd.Series, degree: int, new_x: pd.Series) -> pd.Series:
+    return _continued(Polynomial.fit(x, y, degree), new_x, new_x.clip(x.min(), x.max()))
+
+
+@tamed_curve.mistake(
+    "This is the plain polynomial, which goes on bending outside the data. The edges are the "
+    "smallest and largest training `x`."
+)
+def _untamed(x: pd.Series, y: pd.Series, degree: int, new_x: pd.Series) -> pd.Series:
+    return _continued(Polynomial.fit(x, y, degree), new_x, new_x)
+
+
+@tamed_curve.mistake(
+    "Outside the data this holds the edge value, so the curve has a corner there. Add the slope "
+    "at the edge times the distance beyond it."
+)
+def _goes_flat(x: pd.Series, y: pd.Series, degree: int, new_x: pd.Series) -> pd.Series:
+    return _untamed(x, y, degree, new_x.clip(x.min(), x.max()))
+
+
+@tamed_curve.mistake("The upper end is right. The curve needs taming below the data as well.")
+def _one_end(x: pd.Series, y: pd.Series, degree: int, new_x: pd.Series) -> pd.Series:
+    return _continued(Polynomial.fit(x, y, degree), new_x, new_x.clip(upper=x.max()))
