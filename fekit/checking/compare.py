@@ -64,6 +64,15 @@ def expect_equal(
                 raise Wrong(f"Expected {describe(expected)}, got {describe(result)}.")
 
 
+def values_in_common(result: Any, expected: Any) -> int:
+    """How many numbers two results share, wherever they stand."""
+    try:
+        found, wanted = (np.asarray(values, float).round(5) for values in (result, expected))
+    except (TypeError, ValueError):
+        return 0
+    return int(np.isin(found, wanted).sum())
+
+
 def _items(result: Any, count: int) -> list[Any]:
     is_sequence = isinstance(result, list | tuple | np.ndarray | pd.Series)
     if not is_sequence or len(result) != count:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fekit.checking import fingerprint
 from fekit.checking.case import Case, Script
-from fekit.checking.compare import expect_equal
+from fekit.checking.compare import expect_equal, values_in_common
 from fekit.checking.exercise import Answer, Exercise, Partial
 from fekit.checking.plain import thaw
 from fekit.checking.running import Attempt, Outcome, run_answer
@@ -102,8 +102,10 @@ class Examiner:
         try:
             if judge:
                 return judge(result.value, self.cases[number])
-            if not any(self._equal(result.value, other) for other in references[1:]):
-                self._expect(result.value, references[0])
+            if not any(self._equal(result.value, expected) for expected in references):
+                # Of several accepted conventions, explain by the one that the learner chose.
+                nearest = max(references, key=lambda one: values_in_common(result.value, one))
+                self._expect(result.value, nearest)
             return None
         except Wrong:
             raise

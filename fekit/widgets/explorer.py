@@ -67,10 +67,13 @@ class Explorer:
 
     def _build_view(self) -> None:
         fit = {"max_width": "100%", "width": "max-content", "object_fit": "contain"}
-        self.image = ipywidgets.Image(format="png", tooltip=self.alt, layout=fit)
+        self.image = ipywidgets.Image(format="png", layout=fit)
+        # An Image widget takes no alt text, so screen readers get it from a line of no height.
+        unseen = {"height": "0", "overflow": "hidden", "margin": "0"}
+        alt_text = ipywidgets.Label(self.alt, layout=unseen)
         self.caption = ipywidgets.HTML()
         bar = ipywidgets.HBox(list(self.widgets.values()), layout={"flex_flow": "row wrap"})
-        self.view = ipywidgets.VBox([bar, self.image, self.caption])
+        self.view = ipywidgets.VBox([bar, alt_text, self.image, self.caption])
         self.view.add_class("fekit-explorer")
 
     def _paint(self, **settings: Any) -> tuple[bytes, Readout]:
