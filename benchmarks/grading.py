@@ -4,7 +4,8 @@
 
 nbgrader is installed into a temporary environment, unless --nbgrader names its program. Its
 kernels run in this Python, so both graders import the same libraries. It grades one submission
-after another at a steady rate, so it is given fewer of them.
+after another at a steady rate, so it is given fewer of them. fekit would skip a bare plotting
+call, so the homework keeps its figure in a name, and both graders have to make it.
 """
 
 import argparse
@@ -39,7 +40,7 @@ from sklearn.preprocessing import RobustScaler, StandardScaler
 import fekit
 
 houses = fekit.load("ames")[["Neighborhood", "GrLivArea"]]
-sns.histplot(houses, x="GrLivArea", bins=20)
+axes = sns.histplot(houses, x="GrLivArea", bins=20)
 houses.describe()
 """
 # nbgrader's hidden test for each exercise, where fekit tries five generated inputs.

@@ -6,6 +6,7 @@ import traceback
 import warnings
 from typing import Any, TypedDict
 
+import pandas as pd
 from sklearn.base import clone
 
 from fekit.checking import fingerprint
@@ -89,10 +90,16 @@ def _changed_inputs(originals: list[Script], copies: list[Script]) -> list[str]:
             for original, used in zip(originals, copies, strict=True)
             for before, after in zip(original, used, strict=True)
             for name in before.inputs
-            # Compared as text, because NaN is not equal to itself.
-            if repr(freeze(before.inputs[name])) != repr(freeze(after.inputs[name]))
+            if _differs(before.inputs[name], after.inputs[name])
         }
     )
+
+
+def _differs(before: Any, after: Any) -> bool:
+    if isinstance(before, pd.DataFrame | pd.Series) and before.equals(after):
+        return before.ndim == 1 and before.name != after.name  # much quicker than what follows
+    # Compared as text, because NaN is not equal to itself.
+    return repr(freeze(before)) != repr(freeze(after))
 
 
 def own_line(error: BaseException, answer: Any) -> str:

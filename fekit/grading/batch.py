@@ -3,10 +3,10 @@
 import itertools
 import json
 import pickle
+import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import joblib
@@ -16,7 +16,7 @@ from fekit.checking.case import Case
 from fekit.grading.assignment import Assignment
 from fekit.grading.hand_in import Candidate, candidates
 from fekit.grading.limits import Limits
-from fekit.grading.marker import Marker
+from fekit.grading.marker import Marker, doubtful
 from fekit.grading.marks import Marks
 from fekit.grading.output import Output, digest
 from fekit.grading.sandbox.launcher import Isolation, Launcher, NoSandbox
@@ -24,10 +24,10 @@ from fekit.grading.sitting import Sitting, sit
 from fekit.grading.student.job import Question
 from fekit.grading.submissions import Submission
 
-# It needs a library and a dataset that are not in memory yet, as a student's notebook may.
+# It needs modules and a dataset that are not in memory yet, as a student's notebook may.
 _TRIAL = """
-import fekit, pandas.testing, sklearn.semi_supervised
-rows = len(fekit.load("iris"))
+import fekit.links, sklearn.semi_supervised
+rows = len(open("../datasets/iris.csv.gz", "rb").read())
 def trial(): return rows
 """
 
@@ -39,13 +39,7 @@ class Marked(NamedTuple):
     file: str
     late: bool | None
     marks: Marks
-
-
-@dataclass
-class _Pending:
-    candidate: Candidate
-    key: str = ""
-    outcome: Marks | Sitting | None = None
+    recalled: bool
 
 
 def default_jobs(limits: Limits) -> int:
@@ -54,13 +48,13 @@ def default_jobs(limits: Limits) -> int:
 
 
 class Batch:
-    """Notebooks run in parallel. Verdicts are reached in the calling thread, one at a time."""
+    """Notebooks run in parallel. Their results are judged one at a time."""
 
     def __init__(self, assignment: Assignment, launcher: Launcher, store: Output | None) -> None:
         self._assignment, self._launcher, self._store = assignment, launcher, store
-        self._marker = Marker(assignment)
+        self._marker = Marker(assignment, launcher.limits)
         self._identity = digest(self._marker.identity, repr(launcher.limits), launcher.isolation)
-        self.recalled = 0
+        self._judging = threading.Lock()
         if launcher.isolation is not Isolation.NONE:
             _require_usable(launcher)
 
@@ -72,41 +66,57 @@ class Batch:
             try:
                 while True:
                     for submission in itertools.islice(waiting, 2 * jobs - len(running)):
-                        running.add(pool.submit(self._run, submission))
+                        running.add(pool.submit(self._mark_student, submission))
                     if not running:
                         return
                     finished, running = wait(running, return_when=FIRST_COMPLETED)
                     for future in finished:
-                        yield self._choose(*future.result())
+                        yield future.result()
             finally:
                 if running:
                     self._launcher.stop()
 
-    def _run(self, submission: Submission) -> tuple[Submission, list[_Pending]]:
-        questions = self._marker.questions
-        names = [question.name for question in questions.values()]
-        found = [_Pending(candidate) for candidate in candidates(submission, names)]
-        for pending in found:
-            cells, files = pending.candidate.cells, pending.candidate.files
-            if pending.candidate.problem:
-                pending.outcome = Marks(problem=pending.candidate.problem)
-                continue
-            code = json.dumps(cells)
-            pending.key = digest(self._identity, submission.student, code, *files, *files.values())
-            pending.outcome = self._recall(pending.key) or sit(
-                self._launcher, cells, files, questions
-            )
-        return submission, found
+    def _mark_student(self, submission: Submission) -> Marked:
+        names = [question.name for question in self._marker.questions.values()]
+        options, runs, recalls = [], 0, 0
+        for candidate in candidates(submission, names):
+            code, files = json.dumps(candidate.cells), candidate.files
+            key = digest(self._identity, submission.student, code, *files, *files.values())
+            if candidate.problem:
+                marks = Marks(problem=candidate.problem)
+            elif earlier := self._recall(key):
+                marks, recalls = earlier, recalls + 1
+            else:
+                marks, runs = self._mark_notebook(candidate), runs + 1
+                if self._store:
+                    self._store.remember(key, marks.to_json())
+            options.append((candidate, marks))
+        best, marks = self._choose(submission, options)
+        return Marked(submission, best.name, best.late, marks, recalls > 0 and not runs)
+
+    def _mark_notebook(self, candidate: Candidate) -> Marks:
+        """Quickly first. An answer that then fails for no known reason is tried again with care."""
+        with closing(Sitting()) as sitting:
+            marks = self._sit(candidate, sitting)
+            if not sitting.careful and (again := doubtful(sitting, marks)):
+                sitting.reopen(again)
+                marks = self._sit(candidate, sitting)
+        return marks
+
+    def _sit(self, candidate: Candidate, sitting: Sitting) -> Marks:
+        sit(self._launcher, candidate.cells, candidate.files, self._marker.questions, sitting)
+        with self._judging:
+            return self._marker.mark(sitting, candidate.cells)
 
     def _recall(self, key: str) -> Marks | None:
         with suppress(ValueError):  # nothing stored, or a power cut has emptied the file
             return Marks.from_json(self._store.recall(key)) if self._store else None
         return None
 
-    def _choose(self, submission: Submission, found: list[_Pending]) -> Marked:
+    def _choose(
+        self, submission: Submission, options: list[tuple[Candidate, Marks]]
+    ) -> tuple[Candidate, Marks]:
         """Of several notebooks, the one with the highest total counts."""
-        options = [(pending.candidate, self._marks(pending)) for pending in found]
-        self.recalled += all(isinstance(one.outcome, Marks) and one.key for one in found)
         totals = [
             -1 if marks.problem else sum(marks.scores(self._assignment.points).values())
             for _, marks in options
@@ -122,23 +132,14 @@ class Batch:
             marks.notes.insert(0, f"{len(options)} files: {summary}.{rule}")
         elif len(submission.uploads) > 1 and best.name:
             marks.notes.insert(0, f"{len(submission.uploads)} files: {best.name} counts.")
-        return Marked(submission, best.name, best.late, marks)
-
-    def _marks(self, pending: _Pending) -> Marks:
-        if not isinstance(pending.outcome, Sitting):
-            assert pending.outcome
-            return pending.outcome
-        with closing(pending.outcome) as sitting:
-            marks = self._marker.mark(sitting, pending.candidate.cells)
-        if self._store:
-            self._store.remember(pending.key, marks.to_json())
-        return marks
+        return best, marks
 
 
 def _require_usable(launcher: Launcher) -> None:
     """A confinement that breaks right answers must stop the run, not hand out zeros."""
     questions = {"trial": Question("trial", pickle.dumps([Case().scripts]))}
-    with closing(sit(launcher, {1: _TRIAL}, {}, questions)) as sitting:
+    with closing(Sitting()) as sitting:
+        sit(launcher, {1: _TRIAL}, {}, questions, sitting)
         if "trial" not in sitting.attempts or sitting.errors or sitting.left_out:
             causes = [*sitting.errors.values(), *sitting.left_out.values(), "no answer came back"]
             raise NoSandbox(

@@ -14,6 +14,7 @@ import fekit.exercises
 from fekit.checking.judging import Examiner
 from fekit.checking.verdict import Status, Verdict
 from fekit.grading.assignment import Assignment
+from fekit.grading.limits import Limits
 from fekit.grading.marks import Marks
 from fekit.grading.notebooks import cells_defining
 from fekit.grading.output import digest
@@ -25,7 +26,8 @@ _LONGEST_EVIDENCE = 2000
 
 
 class Marker:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, limits: Limits) -> None:
+        self._explain = limits.explain
         self._examiners = {one.id: Examiner(one, assignment.seed) for one in assignment.exercises}
         # An input may be a function, and the student's process cannot import its module.
         cloudpickle.register_pickle_by_value(fekit.exercises)
@@ -54,14 +56,16 @@ class Marker:
         names = [question.name for question in self.questions.values()]
         if len(sitting.missing) == len(names) and not any(cells_defining(n, cells) for n in names):
             return Marks(problem="wrong notebook (it defines none of the answers)")
-        notes += [f"The answer to {id_} {cause}." for id_, cause in sitting.failed.items()]
+        notes += [
+            f"The answer to {id_} {self._explain(why)}." for id_, why in sitting.failed.items()
+        ]
         verdicts = {id_: self._verdict(id_, sitting, cells) for id_ in self.questions}
         return Marks(verdicts, notes=notes, errors=errors)
 
     def _verdict(self, id_: str, sitting: Sitting, cells: dict[int, str]) -> Verdict:
         name = self.questions[id_].name
         if id_ in sitting.failed:
-            return Verdict(id_, Status.ERROR, f"`{name}` {sitting.failed[id_]}.")
+            return Verdict(id_, Status.ERROR, f"`{name}` {self._explain(sitting.failed[id_])}.")
         homes = cells_defining(name, cells)
         troubles = [
             f"At {place}: {text}"
@@ -72,6 +76,7 @@ class Marker:
             absent = f"Nothing is called `{name}` after the notebook has run."
             status = Status.ERROR if troubles else Status.NOT_ATTEMPTED
             return Verdict(id_, status, "\n".join([absent, *troubles[-3:]]))
+        sitting.attempts[id_].seek(0)
         verdict = self._judge(id_, sitting.attempts[id_].read())
         if verdict.status is Status.NOT_ATTEMPTED:
             untouched = f"`{name}` is still as it was given."
@@ -92,6 +97,18 @@ class Marker:
                 self._verdicts.popitem(last=False)
         self._verdicts.move_to_end(key)
         return self._verdicts[key]
+
+
+def doubtful(sitting: Sitting, marks: Marks) -> list[str]:
+    """The answers that may have lost points to a short cut, and not to a fault of their own."""
+    ran = {*sitting.attempts, *(id_ for id_, cause in sitting.failed.items() if cause != "time")}
+    return [
+        id_
+        for id_, verdict in marks.verdicts.items()
+        if id_ in ran
+        and verdict.status not in (Status.PASSED, Status.NOT_ATTEMPTED)
+        and not verdict.diagnosis
+    ]
 
 
 def _identity(assignment: Assignment) -> str:

@@ -39,12 +39,13 @@ def grade_class(
     batch = Batch(assignment, launcher, output)
     names = page_names([submission.student for submission in submissions])
     pages = {id(submission): name for submission, name in zip(submissions, names, strict=True)}
-    by_submission = {}
+    by_submission, recalled = {}, 0
     with (
         closing(batch.mark(submissions, jobs)) as stream,
         tqdm(stream, "Grading", len(submissions), unit=" students", mininterval=0.5) as progress,
     ):
         for marked in progress:
+            recalled += marked.recalled
             grade, key = _grade(assignment, marked), id(marked.submission)
             page = output.write(pages[key], feedback_page(assignment, marked, grade))
             by_submission[key] = replace(grade, page=page.relative_to(output.folder).as_posix())
@@ -56,7 +57,7 @@ def grade_class(
         written["To upload"] = output.write("gradebook.csv", gradebook.to_bytes())
     written["Report"] = output.write("report.html", class_report(assignment, grades, filled))
     written["Feedback"] = output.folder / "feedback"
-    return Results(grades, batch.recalled, filled, written)
+    return Results(grades, recalled, filled, written)
 
 
 def _grade(assignment: Assignment, marked: Marked) -> Grade:

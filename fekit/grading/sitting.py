@@ -10,7 +10,7 @@ from typing import IO, Any
 from fekit.grading.limits import MB
 from fekit.grading.sandbox.launcher import Launcher, Run
 from fekit.grading.sandbox.watchdog import Watchdog
-from fekit.grading.student.job import Job, Place, Question
+from fekit.grading.student.job import SHORT_CUT, Job, Place, Question
 
 _LONGEST_REPORT = 8192
 _MOST_REPORTS = 200_000
@@ -21,7 +21,10 @@ _MOST_VALUES, _MOST_CONTAINERS = 20_000_000, 2_000_000
 
 @dataclass
 class Sitting:
-    """How a notebook ran. Each exercise ends in one of `attempts`, `missing` and `failed`."""
+    """How a notebook ran. Each exercise ends in one of `attempts`, `missing` and `failed`.
+
+    `failed` holds causes, which `Limits.explain` puts into words.
+    """
 
     attempts: dict[str, IO[bytes]] = field(default_factory=dict)
     missing: set[str] = field(default_factory=set)
@@ -29,10 +32,19 @@ class Sitting:
     left_out: dict[Place, str] = field(default_factory=dict)
     errors: dict[Place, str] = field(default_factory=dict)
     definitions_only: bool = False
+    careful: bool = False
     abandoned: bool = False
 
     def is_settled(self, exercise: str) -> bool:
         return exercise in self.attempts or exercise in self.missing or exercise in self.failed
+
+    def reopen(self, exercises: list[str]) -> None:
+        """Forget these answers, so that the next `sit` gets them again with no short cut."""
+        self.careful = True
+        for exercise in exercises:
+            self.failed.pop(exercise, None)
+            if attempt := self.attempts.pop(exercise, None):
+                attempt.close()
 
     def close(self) -> None:
         for attempt in self.attempts.values():
@@ -53,17 +65,22 @@ def sit(
     cells: dict[int, str],
     files: dict[str, bytes],
     questions: dict[str, Question],
-) -> Sitting:
-    limits, sitting = launcher.limits, Sitting()
+    sitting: Sitting,
+) -> None:
+    """Run the notebook until each question is settled in `sitting`."""
+    limits = launcher.limits
     stops = 0
     accused: dict[Place | str | None, Place] = {}
     while remaining := {id_: q for id_, q in questions.items() if not sitting.is_settled(id_)}:
         left_out, only = frozenset(sitting.left_out), sitting.definitions_only
-        job = Job(cells, files, remaining, left_out, only, limits, launcher.forks)
+        job = Job(cells, files, remaining, left_out, only, sitting.careful, limits, launcher.forks)
         ending = _run(launcher, job, sitting)
         launcher.require_working()
         step, cause = ending.step, ending.cause
         if isinstance(step, str) and sitting.is_settled(step):
+            continue
+        if cause == SHORT_CUT and not sitting.careful:
+            sitting.careful = True
             continue
         if ending.suspect and step not in accused and cause != "total":
             # Something in the background may be the cause, so try without that first.
@@ -73,7 +90,7 @@ def sit(
             if step in accused:
                 sitting.left_out.pop(accused[step], None)
             if isinstance(step, str) and cause != "total":
-                sitting.failed[step] = limits.explain(cause)
+                sitting.failed[step] = cause
                 continue
             if isinstance(step, Place) and cause != "total":
                 sitting.left_out[step] = limits.explain(cause)
@@ -83,7 +100,6 @@ def sit(
                 sitting.abandoned = True
                 break
             sitting.definitions_only, stops = True, 0
-    return sitting
 
 
 def _run(launcher: Launcher, job: Job, sitting: Sitting) -> _Ending:
@@ -154,7 +170,6 @@ def _spool(reader: IO[bytes], most_bytes: int) -> IO[bytes] | None:
             values += piece.count(b",")
             containers += piece.count(b"[") + piece.count(b"{")
             if piece.endswith(b"\n"):
-                spool.seek(0)
                 return spool
     except BaseException:
         spool.close()

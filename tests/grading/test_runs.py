@@ -38,7 +38,8 @@ import os, sys
 from fekit.grading.sandbox import linux
 user, group = os.getuid(), os.getgid()
 linux.unshare(linux.NEW_USERS)
-for name, text in [("setgroups", "deny"), ("uid_map", f"77 {user} 1"), ("gid_map", f"77 {group} 1")]:
+maps = {"setgroups": "deny", "uid_map": f"77 {user} 1", "gid_map": f"77 {group} 1"}
+for name, text in maps.items():
     with open(f"/proc/self/{name}", "w") as file:
         file.write(text)
 with open("/proc/sys/user/max_user_namespaces", "w") as file:

@@ -13,7 +13,7 @@ import socket
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from fekit.grading.limits import Limits
 from fekit.grading.sandbox import linux
@@ -86,8 +86,6 @@ def _confine(channel: int, view: View | None, limits: Limits, settings: dict[str
                 _lower(resource.RLIMIT_NPROC, limits.processes)
             linux.prctl(linux.PARENT_DEATH_SIGNAL, signal.SIGKILL)
             home = tempfile.mkdtemp(dir=settings["folder"])
-        if view and (student := os.fork()):
-            _act_as_init(student, channel)
         linux.prctl(linux.ADOPT_ORPHANS, 1)
         hello = {"pid": pid, "scratch": None if view else home}
     except OSError as error:
@@ -113,15 +111,24 @@ def _enter_sandbox(view: View, root: str, limits: Limits) -> None:
     os.chdir("/")
     linux.drop_capabilities()
     linux.refuse_unconfined_calls()
+    _honour_own_signals()
 
 
-def _act_as_init(student: int, channel: int) -> NoReturn:
-    """Process 1 ignores signals, so it cannot be the student's. Its end ends all the others."""
-    os.close(channel)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    while os.wait()[0] != student:
-        pass
-    os._exit(0)
+def _honour_own_signals() -> None:
+    """The run is process 1 of its namespace, so its end ends all that it started.
+
+    The price is that the kernel drops a fatal signal that it sends to itself.
+    """
+    send = os.kill
+    harmless = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
+
+    def kill(pid: int, number: int) -> None:
+        is_own = pid == os.getpid() and number not in harmless
+        if is_own and signal.getsignal(number) == signal.SIG_DFL:
+            os._exit(128 + number)
+        send(pid, number)
+
+    os.kill = kill  # type: ignore[assignment]
 
 
 def _set_limits(limits: Limits) -> None:

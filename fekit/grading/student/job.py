@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from fekit.grading.limits import Limits
 
+# Reported in place of an error that a short cut may have caused.
+SHORT_CUT = "short cut"
+
 
 class Place(NamedTuple):
     """A statement: its cell, counted from 1 among all cells, and its first line there."""
@@ -26,10 +29,14 @@ class Question(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
+    """A run that is not `careful` takes two short cuts: it draws no stand-alone plot, and its
+    answers share one process."""
+
     cells: dict[int, str]
     files: dict[str, bytes]
     questions: dict[str, Question]
     left_out: frozenset[Place]
     definitions_only: bool
+    careful: bool
     limits: Limits
     may_fork: bool

@@ -18,6 +18,7 @@ from contextlib import contextmanager, suppress
 from json import dumps
 from os import _exit, getpid, write
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -26,12 +27,14 @@ import psutil
 from fekit.checking.running import run_answer
 from fekit.course_files import COURSE_ROOT
 from fekit.grading.limits import MB
-from fekit.grading.student.job import Job, Place, Question
+from fekit.grading.student.job import SHORT_CUT, Job, Place, Question
 from fekit.grading.student.shell import Shell
 
 _EXHAUSTED = {errno.ENOSPC: "disk", errno.EFBIG: "disk", errno.EMFILE: "files"}
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _MOST_ERRORS = 50
+_PLOTTERS = ("seaborn", "matplotlib.pyplot")
+_NOT_FOR_WANT_OF_A_PLOT = (SyntaxError, ImportError, NameError, SystemExit)
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -80,6 +83,7 @@ class _Runner:
         self.mapped_at_start = _mapped_memory()
         self.place = Place(0, 0)
         self.errors = 0
+        self.skipped_a_plot = False
         # The statement since which some thread or process has been running in the background.
         self.suspect: Place | None = None
         shell.around, shell.on_error = self._statement, self._error
@@ -95,8 +99,8 @@ class _Runner:
             self._say(step=exercise, suspect=self.suspect)
             if question.name not in self.shell.user_ns:
                 self._say(missing=exercise)
-            else:
-                self._answer_apart(exercise, question)
+            elif not self._answer_and_go_on(exercise, question):
+                break
         self._say(done=True)
 
     @contextmanager
@@ -106,6 +110,10 @@ class _Runner:
         if unwanted or self.place in self.job.left_out:
             yield False
             return
+        if not self.job.careful and _only_plots(statement, self.shell.user_ns):
+            self.skipped_a_plot = True
+            yield False
+            return
         self._say(step=self.place, suspect=self.suspect)
         yield True
         self._take_stock()
@@ -113,16 +121,20 @@ class _Runner:
     def _take_stock(self) -> None:
         """Blame a statement for what it has used up, before the next one suffers for it."""
         self._end_if_forked()
+        self.suspect = (self.suspect or self.place) if _count_tasks() > 1 else None
+        if cause := self._exhausted():
+            self._give_up(cause)
+
+    def _exhausted(self) -> str:
         limits = self.job.limits
-        tasks = threading.active_count() + _count_descendants()
-        self.suspect = (self.suspect or self.place) if tasks > 1 else None
-        if tasks >= limits.processes - 1:
-            self._give_up("processes")
+        if _count_tasks() >= limits.processes - 1:
+            return "processes"
         if _mapped_memory() - self.mapped_at_start > 0.95 * limits.memory:
-            self._give_up("memory")
+            return "memory"
         with suppress(OSError):
             if shutil.disk_usage(self.home).free < MB:
-                self._give_up("disk")
+                return "disk"
+        return ""
 
     def _error(self, error: BaseException) -> None:
         self._end_if_forked()
@@ -132,6 +144,8 @@ class _Runner:
             self._give_up("processes")
         if isinstance(error, OSError) and error.errno in _EXHAUSTED:
             self._give_up(_EXHAUSTED[error.errno])
+        if self.skipped_a_plot and not isinstance(error, _NOT_FOR_WANT_OF_A_PLOT):
+            self._give_up(SHORT_CUT)
         self.errors += 1
         if self.errors <= _MOST_ERRORS or isinstance(error, SyntaxError):
             line, text = self._describe(error)
@@ -148,26 +162,28 @@ class _Runner:
         line = next(top_level, None) or self.place.line or 1
         return line, "".join(traceback.format_exception_only(error)).strip()
 
-    def _answer_apart(self, exercise: str, question: Question) -> None:
-        """In a fork, so that nothing an answer changes reaches the next.
-
-        A fork would lose the notebook's threads, which the answer may be counting on.
-        """
-        if not self.job.may_fork or threading.active_count() > 1:
+    def _answer_and_go_on(self, exercise: str, question: Question) -> bool:
+        """Returns whether this process is still fit for the next answer."""
+        tasks = _count_tasks()
+        # A fork would lose the notebook's threads, which the answer may be counting on.
+        if self.job.careful and self.job.may_fork and threading.active_count() == 1:
+            self._answer_in_a_fork(exercise, question)
+        else:
             self._answer(exercise, question)
-        elif child := os.fork():
+            if self.job.careful:
+                return False
+        return _count_tasks() <= tasks and not self._exhausted()
+
+    def _answer_in_a_fork(self, exercise: str, question: Question) -> None:
+        if child := os.fork():
             with suppress(ChildProcessError):  # the notebook may have set SIGCHLD to be ignored
                 os.waitpid(child, 0)
-            if _count_descendants() and not self.suspect:
-                self._say(restart=True)  # what the answer left running must not slow the next
-        else:
-            try:
-                self.pid = getpid()
-                self._answer(exercise, question)
-            finally:
-                _exit(0)
-        if shutil.disk_usage(self.home).free < MB:
-            self._say(restart=True)
+            return
+        try:
+            self.pid = getpid()
+            self._answer(exercise, question)
+        finally:
+            _exit(0)
 
     def _answer(self, exercise: str, question: Question) -> None:
         _seed()
@@ -212,10 +228,22 @@ def _defines(statement: ast.stmt) -> bool:
     return isinstance(statement, _DEFINITIONS)
 
 
+def _only_plots(statement: ast.stmt, names: dict[str, Any]) -> bool:
+    """Whether this is a call such as `sns.pairplot(table)`, whose result nothing keeps."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return type(names.get(name)) is ModuleType and names[name].__name__ in _PLOTTERS
+    return False
+
+
 def _mapped_memory() -> int:
     with suppress(OSError), open("/proc/self/statm", "rb") as record:
         return int(record.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     return 0
+
+
+def _count_tasks() -> int:
+    return threading.active_count() + _count_descendants()
 
 
 def _count_descendants() -> int:

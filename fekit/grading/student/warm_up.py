@@ -5,6 +5,7 @@ import os
 import warnings
 from importlib import import_module
 
+from fekit import datasets
 from fekit.grading.student.shell import Shell
 
 _SKLEARN = (
@@ -14,8 +15,9 @@ _SKLEARN = (
 )
 _MODULES = (
     *(f"sklearn.{name}" for name in _SKLEARN.split()),
-    *("statsmodels.api", "statsmodels.formula.api", "patsy", "seaborn", "fekit.datasets"),
+    *("statsmodels.api", "statsmodels.formula.api", "patsy", "seaborn"),
 )
+_LARGEST_PRELOADED = 250_000
 _REHEARSAL = """
 import io
 import matplotlib.pyplot as plt, numpy as np, pandas as pd, seaborn as sns
@@ -46,6 +48,9 @@ def warm_shell(cache: str) -> Shell:
     gc.disable()
     for name in _MODULES:
         import_module(name)
+    for name in datasets.names():
+        if next(datasets.FOLDER.glob(f"{name}.*")).stat().st_size < _LARGEST_PRELOADED:
+            datasets.load(name)
     import_module("tqdm").tqdm.monitor_interval = 0  # its thread would outlive each bar
     shell = Shell.create()
     with warnings.catch_warnings(action="ignore"):
