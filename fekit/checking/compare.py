@@ -31,6 +31,8 @@ def expect_equal(
     order, and a tuple item by item. Columns are matched by name where the names are recognised,
     and otherwise by content, unless `named_columns` insists on them.
     """
+    if _plainly_equal(result, expected, tolerance):
+        return
     match expected:
         case pd.DataFrame():
             _equal_tables(result, expected, named_columns, tolerance)
@@ -71,6 +73,19 @@ def values_in_common(result: Any, expected: Any) -> int:
     except (TypeError, ValueError):
         return 0
     return int(np.isin(found, wanted).sum())
+
+
+def _plainly_equal(result: Any, expected: Any, tolerance: float) -> bool:
+    """The usual right answer, with the same labels and close numbers, settled in one step."""
+    if not (isinstance(expected, pd.DataFrame | pd.Series) and type(result) is type(expected)):
+        return False
+    if not all(
+        ours.equals(theirs) for ours, theirs in zip(expected.axes, result.axes, strict=True)
+    ):
+        return False
+    found, wanted = result.to_numpy(), expected.to_numpy()
+    numeric = found.dtype.kind in "if" and wanted.dtype.kind in "if"
+    return numeric and np.allclose(found, wanted, tolerance, tolerance, equal_nan=True)
 
 
 def _items(result: Any, count: int) -> list[Any]:
