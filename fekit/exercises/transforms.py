@@ -1,0 +1,366 @@
+"""Chapter 8: transforming the input or the target."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
+from fekit.datasets import load
+
+
+def _coefficient_and_change(rng: np.random.Generator) -> Case:
+    coefficient = round(float(rng.choice([-1, 1]) * rng.uniform(0.08, 0.3)), 3)
+    return Case(coefficient=coefficient, change=int(rng.integers(2, 7)))
+
+
+percent_effect = Exercise(
+    id="transforms.percent_effect",
+    name="percent_effect",
+    starter="""
+        def percent_effect(coefficient, change):
+            # Your code here.
+            ...
+    """,
+    inputs=_coefficient_and_change,
+    tolerance=1e-3,
+    hints=[
+        "The predicted log goes up by `coefficient * change`. When a log goes up by some amount, "
+        "what happens to the number itself?",
+        "It is multiplied by `np.exp` of that amount. A factor of 1.25 is a change of 25 per cent.",
+    ],
+)
+percent_effect.reference(lambda coefficient, change: 100 * np.expm1(coefficient * change))
+percent_effect.mistake(
+    "This reads the change in the log as a percentage, which is close only when it is tiny. "
+    "Exponentiate to get the exact factor."
+)(lambda coefficient, change: 100 * coefficient * change)
+percent_effect.mistake(
+    "Each unit multiplies the result of the last, like compound interest, so the percentages do "
+    "not add. Put `change` inside the exponential."
+)(lambda coefficient, change: 100 * np.expm1(coefficient) * change)
+percent_effect.mistake(
+    "This is the new value relative to the old. The change is what is left after taking away "
+    "the original 100 per cent.",
+    scale=[1, 100],
+)(lambda coefficient, change, scale: scale * np.exp(coefficient * change))
+percent_effect.mistake("This is the change as a fraction. Multiply by 100.")(
+    lambda coefficient, change: np.expm1(coefficient * change)
+)
+
+
+def _log_scale_fit(rng: np.random.Generator) -> Case:
+    # Lopsided residuals, on which Duan's factor differs from the formula for normal noise.
+    residuals = rng.permutation([*rng.normal(0, 0.2, 8), rng.uniform(1.6, 2.2)])
+    return Case(
+        log_predictions=rng.uniform(2, 7, rng.integers(4, 7)).round(2),
+        residuals=(residuals - residuals.mean()).round(3),
+    )
+
+
+back_transform = Exercise(
+    id="transforms.back_transform",
+    name="back_transform",
+    starter="""
+        def back_transform(log_predictions, residuals):
+            # Your code here.
+            ...
+    """,
+    inputs=_log_scale_fit,
+    hints=[
+        "A residual on the log scale is the log of a ratio, actual over predicted. What is the "
+        "average of those ratios?",
+        "Exponentiate the residuals first and average them second. Multiply "
+        "`np.exp(log_predictions)` by that one number.",
+    ],
+)
+back_transform.reference(lambda logs, residuals: np.exp(logs) * np.exp(residuals).mean())
+back_transform.mistake(
+    "These are medians, with no smearing. If you did compute a factor, it came out as 1 because "
+    "the residuals were averaged before `np.exp`. Exponentiate first.",
+    share=[0, 1],
+)(lambda logs, residuals, share: np.exp(logs + share * residuals.mean()))
+back_transform.mistake(
+    "`exp(variance / 2)` is the factor for normal residuals, and these are lopsided. Duan's "
+    "factor assumes no shape: it is the mean of `exp(residuals)`.",
+    ddof=[0, 1],
+)(lambda logs, residuals, ddof: np.exp(logs + residuals.var(ddof=ddof) / 2))
+back_transform.mistake(
+    "The factor is right, but it is added. It is a ratio, so it multiplies the predictions."
+)(lambda logs, residuals: np.exp(logs) + np.exp(residuals).mean())
+back_transform.mistake(
+    "The residuals' sign is reversed. They are already actual minus predicted, so use them as "
+    "they are."
+)(lambda logs, residuals: np.exp(logs) * np.exp(-residuals).mean())
+
+
+def _night_hires(rng: np.random.Generator) -> Case:
+    celsius = rng.permutation(np.arange(0, 30, 3) + rng.uniform(0, 2, 10)).round(1)
+    hires = np.where(celsius < 3, 0, rng.poisson(np.exp(0.1 * celsius)))
+    index = shuffled_index(rng, 10)
+    return Case(
+        x=pd.Series(celsius, index, name="celsius"),
+        counts=pd.Series(hires, index, name="hires"),
+        new_x=pd.Series(rng.uniform(8, 28, 4).round(1), shuffled_index(rng, 4), name="celsius"),
+    )
+
+
+predict_counts = Exercise(
+    id="transforms.predict_counts",
+    name="predict_counts",
+    starter="""
+        def predict_counts(x, counts, new_x):
+            model = LinearRegression().fit(x.to_frame(), np.log1p(counts))
+            return np.exp(model.predict(new_x.to_frame()))
+    """,
+    inputs=_night_hires,
+    hints=[
+        "Send a count of 0 through both functions by hand. Does it come back as 0?",
+        "`np.log1p` adds 1 and then takes the log. Undo those steps in the opposite order.",
+    ],
+)
+
+
+def _log_counts(x: pd.Series, counts: pd.Series, new_x: pd.Series) -> pd.Series:
+    slope, intercept = np.polyfit(x, np.log1p(counts), 1)
+    return intercept + slope * new_x
+
+
+predict_counts.reference(lambda *inputs: np.expm1(_log_counts(*inputs)))
+predict_counts.mistake(
+    "Every prediction is 1 too high. `np.exp` undoes the log, but not the 1 that `np.log1p` added."
+)(lambda *inputs: np.exp(_log_counts(*inputs)))
+predict_counts.mistake(
+    "The 1 is taken off on the log scale. It was added before the log, so it comes off after "
+    "the exponential."
+)(lambda *inputs: np.exp(_log_counts(*inputs) - 1))
+predict_counts.mistake("These are still on the log scale. Convert them back to counts.")(
+    _log_counts
+)
+
+
+def _deliveries(rng: np.random.Generator) -> Case:
+    km = rng.permutation(np.geomspace(1, 20, 10) * rng.uniform(0.9, 1.1, 10)).round(1)
+    minutes = rng.uniform(8, 15) + km * (rng.uniform(2.5, 4) + rng.uniform(-1.3, 1.3, 10))
+    table = pd.DataFrame({"km": km, "minutes": minutes.round(1)}, shuffled_index(rng, 10))
+    return Case(x=table["km"], y=table["minutes"])
+
+
+weighted_line = Exercise(
+    id="transforms.weighted_line",
+    name="weighted_line",
+    starter="""
+        def weighted_line(x, y):
+            # Your code here.
+            ...
+    """,
+    inputs=_deliveries,
+    points=2,
+    hints=[
+        "A row's weight is one over the variance of its noise. If the standard deviation is "
+        "proportional to x, what is the variance proportional to?",
+        "Pass `sample_weight=1 / x**2` to the `fit` of a `LinearRegression`, and read off "
+        "`intercept_` and `coef_[0]`.",
+    ],
+)
+
+
+def _line(x: pd.Series, y: pd.Series, power: int) -> tuple[float, float]:
+    """The line whose squared errors are weighted by x to this power."""
+    slope, intercept = np.polyfit(x, y, 1, w=x ** (power / 2))
+    return intercept, slope
+
+
+weighted_line.reference(lambda x, y: _line(x, y, -2))
+weighted_line.mistake("This is the plain line, which trusts every row equally. Weight the rows.")(
+    lambda x, y: _line(x, y, 0)
+)
+weighted_line.mistake(
+    "The weights are one over the standard deviation. They multiply squared errors, so they "
+    "should be one over the variance."
+)(lambda x, y: _line(x, y, -1))
+weighted_line.mistake(
+    "The weights are squared twice. `np.polyfit` squares its `w` for you, so it wants 1 / x, "
+    "where scikit-learn and statsmodels want 1 / x**2."
+)(lambda x, y: _line(x, y, -4))
+weighted_line.mistake(
+    "The noisiest rows have the most weight. They should have the least.", power=[1, 2]
+)(_line)
+weighted_line.mistake("Both numbers are right, in the wrong order. Return the intercept first.")(
+    lambda x, y: _line(x, y, -2)[::-1]
+)
+
+
+@functools.cache
+def _houses_by_value() -> pd.DataFrame:
+    houses = load("ames")[["GrLivArea", "SalePrice"]]
+    return houses.iloc[np.argsort(houses["SalePrice"] / houses["GrLivArea"], kind="stable")]
+
+
+def _sales_and_portfolio(rng: np.random.Generator) -> Case:
+    houses = _houses_by_value()
+    # Some bargains and some dear houses, so that the smearing factor is always well above 1.
+    parts = houses[20:300], houses[300:-300], houses[-300:]
+    train = pd.concat([part.sample(7, random_state=rng) for part in parts])
+    areas = houses["GrLivArea"].drop(train.index).sample(rng.integers(5, 9), random_state=rng)
+    return Case(train=train.sample(frac=1, random_state=rng), areas=areas)
+
+
+portfolio_value = Exercise(
+    id="transforms.portfolio_value",
+    name="portfolio_value",
+    starter="""
+        def portfolio_value(train, areas):
+            # Your code here.
+            ...
+    """,
+    inputs=_sales_and_portfolio,
+    points=2,
+    tolerance=1e-3,
+    hints=[
+        "You are asked for a total. Does an exponentiated log prediction estimate a house's mean "
+        "price or its median, and which of those can be added up?",
+        "Fit log price on log area, take the residuals on `train`, and apply Duan's factor to "
+        "the exponentiated predictions before you sum them.",
+    ],
+)
+
+
+def _logs(
+    train: pd.DataFrame, areas: pd.Series, feature: Callable[..., Any] = np.log
+) -> tuple[np.ndarray, np.ndarray]:
+    """Log predictions for `areas`, and the training residuals."""
+    x, y = feature(train["GrLivArea"]), np.log(train["SalePrice"].to_numpy())
+    line = np.polyfit(x, y, 1)
+    return np.polyval(line, feature(areas)), y - np.polyval(line, x)
+
+
+@portfolio_value.reference
+def _smeared_total(
+    train: pd.DataFrame, areas: pd.Series, feature: Callable[..., Any] = np.log
+) -> float:
+    logs, residuals = _logs(train, areas, feature)
+    return np.exp(logs).sum() * np.exp(residuals).mean()
+
+
+@portfolio_value.reference(ddof=[0, 1, 2])
+def _normal_theory_total(train: pd.DataFrame, areas: pd.Series, ddof: int) -> float:
+    logs, residuals = _logs(train, areas)
+    return np.exp(logs + residuals.var(ddof=ddof) / 2).sum()
+
+
+portfolio_value.mistake(
+    "This is a sum of medians, which falls short of the expected total. Smear the predictions "
+    "with the training residuals."
+)(lambda train, areas: np.exp(_logs(train, areas)[0]).sum())
+portfolio_value.mistake(
+    "The area is not logged, so the price grows exponentially with it. Log both sides."
+)(lambda train, areas: _smeared_total(train, areas, np.asarray))
+portfolio_value.mistake("This is the expected price of one house. The bank wants the total.")(
+    lambda train, areas: _smeared_total(train, areas) / len(areas)
+)
+
+LOGS = {"neither": (False, False), "x": (True, False), "y": (False, True), "both": (True, True)}
+
+
+def _mystery_curves(rng: np.random.Generator) -> Case:
+    # Each x is measured twice with opposite noise, so chance can neither bend nor tilt a trend.
+    x = np.repeat(np.linspace(1, 10, 20) ** 2 * rng.uniform(0.95, 1.05, 20), 2)
+    noise = np.repeat(rng.uniform(0.5, 1, 20), 2) * np.tile([-1, 1], 20)
+    growth, exponent = rng.uniform(0.04, 0.05), rng.choice([-1, 2]) * rng.uniform(0.9, 1.2)
+    kinds = [
+        ("flat with steady noise", "neither", x, 20 + 5 * noise),
+        ("flat with growing noise", "neither", x, 20 + 0.15 * x * noise),
+        ("straight with steady noise", "neither", x - 20, 130 - x + 5 * noise),
+        ("straight with growing noise", "neither", x, 15 + x + 0.1 * x * noise),
+        ("logarithmic with steady noise", "x", x, 2 + 5 * np.log(x) + 0.5 * noise),
+        ("logarithmic with growing noise", "x", x, 5 * np.log(x / 3) + 0.025 * x * noise),
+        ("exponential, but some y are negative", "neither", x, np.exp(0.09 * x) + 3 * noise),
+        ("exponential with growing noise", "y", x, np.exp(growth * x + 0.25 * noise)),
+        ("a power law with multiplicative noise", "both", x, x**exponent * np.exp(0.15 * noise)),
+    ]
+    names = rng.permutation(list("ABCDEFGHI")).tolist()
+    tables = [
+        pd.DataFrame({"curve": name, "x": across.round(2), "y": up * rng.uniform(5, 50)}).round(3)
+        for name, (_, _, across, up) in zip(names, kinds, strict=True)
+    ]
+    curves = pd.concat(tables).sample(frac=1, random_state=rng)
+    truth = pd.DataFrame([kind[:2] for kind in kinds], names, ["kind", "choice"]).sort_index()
+    return Case(curves=curves.set_axis(shuffled_index(rng, len(curves)))).knowing(truth=truth)
+
+
+choose_logs = Exercise(
+    id="transforms.choose_logs",
+    name="choose_logs",
+    starter="""
+        def choose_logs(curves):
+            # Your code here.
+            ...
+    """,
+    inputs=_mystery_curves,
+    points=3,
+    cases=3,
+    hints=[
+        "For each curve, list the choices that its values allow, and give each a score for "
+        "straightness. A flat curve scores badly whatever you do, so it needs a rule of its own.",
+        "The noise is small, so the size of the correlation is a good enough score. Skip a choice "
+        "if it would log a value that is not positive, and say 'neither' if even the best "
+        "correlation is weak.",
+    ],
+)
+
+
+def _straightest(x: np.ndarray, y: np.ndarray, drops: bool = False, weak: float = 0.5) -> str:
+    scores = {}
+    for choice, (log_x, log_y) in LOGS.items():
+        kept = ((x > 0) | (not log_x)) & ((y > 0) | (not log_y))
+        if drops or kept.all():
+            pair = np.log(x[kept]) if log_x else x[kept], np.log(y[kept]) if log_y else y[kept]
+            scores[choice] = abs(np.corrcoef(*pair)[0, 1])
+    best = max(scores, key=lambda choice: scores[choice])
+    return best if scores[best] > weak else "neither"
+
+
+def _for_each_curve(curves: pd.DataFrame, choose: Callable[..., str], **options: Any) -> pd.Series:
+    groups = curves.groupby("curve")
+    return pd.Series(
+        {name: choose(g["x"].to_numpy(), g["y"].to_numpy(), **options) for name, g in groups}
+    )
+
+
+def _logs_every_fan(x: np.ndarray, y: np.ndarray) -> str:
+    choice = _straightest(x, y)
+    residuals = np.abs(y - np.polyval(np.polyfit(x, y, 1), x))
+    fans = residuals[x > np.median(x)].mean() > 2 * residuals[x <= np.median(x)].mean()
+    return "y" if choice == "neither" and fans and y.min() > 0 else choice
+
+
+choose_logs.reference(lambda curves: _for_each_curve(curves, _straightest))
+choose_logs.mistake(
+    "The flat curves get a log. All their correlations are near 0, and the largest wins by "
+    "accident. Answer 'neither' when even the best is weak."
+)(lambda curves: _for_each_curve(curves, _straightest, weak=0))
+choose_logs.mistake(
+    "Growing noise is taken as a reason to log y, even where the trend is flat or straight "
+    "already. The log would bend it; such noise calls for weights."
+)(lambda curves: _for_each_curve(curves, _logs_every_fan))
+
+
+@choose_logs.judge
+def _straightens_each(result: Any, case: Case) -> None:
+    truth, curves = case["truth"], case["curves"]
+    for name, choice in as_column(result, truth.index, numeric=False).items():
+        choice = str(choice).strip().lower()
+        if choice not in LOGS:
+            raise Wrong(f"Curve {name} gets {choice[:20]!r}. Use 'x', 'y', 'both' or 'neither'.")
+        lowest = curves.loc[curves["curve"] == name, ["x", "y"]].min()
+        if (lowest[list(LOGS[choice])] <= 0).any():
+            raise Wrong(
+                f"Curve {name} gets {choice!r}, which logs values that are not positive. They "
+                "become NaN, and pandas leaves them out of a correlation without a word."
+            )
+        kind, wanted = truth.loc[name]
+        if choice != wanted:
+            raise Wrong(f"Curve {name} is {kind}, so it needs {wanted!r}, and gets {choice!r}.")
