@@ -1,0 +1,350 @@
+"""Chapter 9: skew."""
+
+import functools
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
+from fekit.datasets import load
+
+
+def _values_and_rungs(rng: np.random.Generator) -> Case:
+    values = pd.Series(rng.uniform([0.2, 2, 5, 20], [0.8, 4, 12, 60]), shuffled_index(rng, 4))
+    powers = [0, rng.choice([-1, -0.5]), rng.choice([0.25, 0.5]), rng.choice([1, 2])]
+    return Case(values=values.round(1), lambdas=rng.permutation(powers).tolist())
+
+
+box_cox_table = Exercise(
+    id="skew.box_cox_table",
+    name="box_cox_table",
+    starter="""
+        def box_cox_table(values, lambdas):
+            # Your code here.
+            ...
+    """,
+    inputs=_values_and_rungs,
+    hints=[
+        "Make one column for each lambda. One value of lambda needs a formula of its own.",
+        "Use `np.log(values)` where lambda is 0, and `(values**power - 1) / power` elsewhere.",
+    ],
+)
+
+
+def _rungs(values: pd.Series, lambdas: list[float], rung: Any) -> pd.DataFrame:
+    return pd.DataFrame({f"lambda {power}": rung(values, power) for power in lambdas})
+
+
+box_cox_table.reference(lambda values, lambdas: _rungs(values, lambdas, special.boxcox))
+box_cox_table.mistake(
+    "At lambda = 0 the formula is 0 / 0. The rung that belongs there is the natural log."
+)(lambda values, lambdas: _rungs(values, lambdas, lambda x, p: (x**p - 1) / p))
+box_cox_table.mistake(
+    "These are plain powers, and a negative one reverses the order of the rows. Subtract 1 and "
+    "divide by lambda."
+)(lambda values, lambdas: _rungs(values, lambdas, lambda x, p: x**p if p else np.log(x)))
+box_cox_table.mistake(
+    "This is the Box-Cox transform of 1 + x at lambda = 0. The values are positive, so use the "
+    "plain log."
+)(lambda values, lambdas: _rungs(values, lambdas, lambda x, p: special.boxcox(x + (p == 0), p)))
+
+
+def _profits(rng: np.random.Generator) -> Case:
+    sizes = rng.integers(2, 900, 6) * np.array([-1, -1, 0, 1, 1, 1])
+    values = pd.Series(rng.permutation(sizes), shuffled_index(rng, 6), float, "profit")
+    return Case(values=values, n=int(rng.choice([2, 4, 5])))
+
+
+signed_root = Exercise(
+    id="skew.signed_root",
+    name="signed_root",
+    starter="""
+        def signed_root(values, n):
+            return (values ** (1 / n)).fillna(0)
+    """,
+    inputs=_profits,
+    hints=[
+        "Take away the `fillna` and look at what it was hiding. Which rows are affected?",
+        "Split each value into its sign and its size. Take the root of the size, and multiply "
+        "the sign back in.",
+    ],
+)
+signed_root.reference(lambda values, n: np.sign(values) * values.abs() ** (1 / n))
+signed_root.mistake(
+    "A fractional power of a negative number is NaN, and filling it in makes every loss the "
+    "same. Take the root of the absolute value, and restore the sign.",
+    fill=[0, np.nan],
+)(lambda values, n, fill: (values ** (1 / n)).fillna(fill))
+signed_root.mistake("Losses have turned into profits. Multiply by `np.sign(values)`.")(
+    lambda values, n: values.abs() ** (1 / n)
+)
+signed_root.mistake("`np.cbrt` copes with negatives, but it is the root for n = 3 only.")(
+    lambda values, n: np.cbrt(values)
+)
+signed_root.mistake("A zero has become NaN: `x / abs(x)` is 0 / 0 there. Use `np.sign`.")(
+    lambda values, n: values / values.abs() * values.abs() ** (1 / n)
+)
+
+
+def _skewed(rng: np.random.Generator, rows: int, strength: float) -> np.ndarray:
+    """Log-normal values in rising order, one from each slice of probability: a dependable skew."""
+    return np.exp(strength * special.ndtri((np.arange(rows) + rng.uniform(0.4, 0.6, rows)) / rows))
+
+
+def _entries(rng: np.random.Generator) -> Case:
+    rows, side = 30, rng.choice([-1, 1])
+    columns = [
+        side * _skewed(rng, rows, 0.2),
+        _skewed(rng, rows, 0.7),
+        -_skewed(rng, rows, 0.7),
+        np.r_[[np.nan] * 4, _skewed(rng, rows - 4, 0.02)],
+        np.r_[[-np.inf] * 2, _skewed(rng, rows - 2, 0.08)],
+    ]
+    names = rng.permutation([f"version_{letter}" for letter in "abcdefghij"])[:5]
+    table = pd.DataFrame(np.column_stack(columns), shuffled_index(rng, rows), names)
+    return Case(versions=table.sort_index(axis=1).sample(frac=1, random_state=rng).round(4))
+
+
+fair_winner = Exercise(
+    id="skew.fair_winner",
+    name="fair_winner",
+    starter="""
+        def fair_winner(versions):
+            # Your code here.
+            ...
+    """,
+    inputs=_entries,
+    hints=[
+        "Two steps: disqualify, then rank. Is a skew of -2 better than a skew of 0.5?",
+        "`np.isfinite(versions).all()` says which columns qualify. Of their skews, take `.abs()` "
+        "and then `.idxmin()`.",
+    ],
+)
+
+
+def _complete_skews(versions: pd.DataFrame) -> pd.Series:
+    return versions.loc[:, np.isfinite(versions).all()].skew()
+
+
+fair_winner.reference(lambda versions: _complete_skews(versions).abs().idxmin())
+fair_winner.mistake(
+    "This column has lost rows to NaN, and pandas measured its skew on those that were left. "
+    "Disqualify it first."
+)(lambda versions: versions.skew().abs().idxmin())
+fair_winner.mistake(
+    "This column has the most negative skew, which is a long left tail. Symmetric means closest "
+    "to 0."
+)(lambda versions: _complete_skews(versions).idxmin())
+fair_winner.mistake(
+    "This column holds minus infinity, the log of 0, which `isna` and `dropna` do not count as "
+    "missing. Test with `np.isfinite`."
+)(lambda versions: versions.dropna(axis=1).replace(-np.inf, np.nan).skew().abs().idxmin())
+
+
+def _balances(rng: np.random.Generator) -> Case:
+    rows = int(rng.integers(100, 140))
+    values = rng.uniform(7, 9) * _skewed(rng, rows, 1.05)
+    values = values - values[3]
+    # Two zeros, and one value below the reach of log1p.
+    values[0], values[4] = -rng.uniform(1.05, 1.3), 0
+    balances = pd.Series(rng.permutation(values), shuffled_index(rng, rows), name="balance")
+    return Case(values=balances.round(3))
+
+
+unskew = Exercise(
+    id="skew.unskew",
+    name="unskew",
+    starter="""
+        def unskew(values):
+            # Your code here.
+            ...
+    """,
+    inputs=_balances,
+    points=2,
+    hints=[
+        "Go through the chapter's table. Which transforms accept both zeros and negatives, and "
+        "never give two different values the same result?",
+        "Yeo-Johnson does, and fits its own strength: `PowerTransformer` wants a one-column "
+        "frame, and `stats.yeojohnson` returns the values together with lambda.",
+    ],
+)
+unskew.reference(lambda values: stats.yeojohnson(values)[0])
+unskew.mistake(
+    "The log of 0 is minus infinity and the log of a negative number is NaN, so rows are lost."
+)(lambda values: np.log(values))
+unskew.mistake("`log1p` copes with zeros, but it is NaN below -1.")(lambda values: np.log1p(values))
+unskew.mistake(
+    "A fractional power of a negative number is NaN. `np.cbrt` is a root that accepts them.",
+    power=[1 / 2, 1 / 3],
+)(lambda values, power: values**power)
+unskew.mistake(
+    "Clipping at 0 makes all the negative values equal to the zeros, so their order is lost."
+)(lambda values: np.log1p(values.clip(lower=0)))
+unskew.mistake(
+    "Z-scores are a stretch and a shift, which leave the skew exactly as it was.", ddof=[0, 1]
+)(lambda values, ddof: (values - values.mean()) / values.std(ddof=ddof))
+
+
+@unskew.judge
+def _is_symmetric_and_faithful(result: Any, case: Case) -> None:
+    values = case["values"].sort_values()
+    found = as_column(result, case["values"].index)[values.index]
+    if lost := int((~np.isfinite(found)).sum()):
+        raise Wrong(f"{lost} of the {len(found)} results are NaN or infinite.")
+    spans = found.groupby(values).agg(["min", "max"])
+    out_of_order = np.flatnonzero(spans["max"].to_numpy()[:-1] >= spans["min"].to_numpy()[1:])
+    if len(out_of_order):
+        lower, higher = spans.index[out_of_order[0] :][:2]
+        raise Wrong(f"{lower:g} is less than {higher:g}, so its result should be less too.")
+    if (spans["max"] - spans["min"]).max() > 1e-6 * found.std():
+        raise Wrong("Equal values get different results. A transform must treat them alike.")
+    # pandas and scipy define skew slightly differently, and scipy's is the smaller.
+    if not abs(stats.skew(found)) < 0.5:
+        raise Wrong(f"The skew is {found.skew():.2f}, and it should be between -0.5 and 0.5.")
+
+
+@functools.cache
+def _lots() -> pd.Series:
+    return load("ames")["LotArea"]
+
+
+def _town_and_country_lots(rng: np.random.Generator) -> Case:
+    lots = _lots()
+    # Only the test lots have a long right tail, so any lambda that has seen them is far lower.
+    bands = [(1000, 4000), (6000, 9000), (9001, 13_000), (30_000, 250_000)]
+    small, modest, usual, huge = (
+        lots[lots.between(*band)].sample(8, random_state=rng) for band in bands
+    )
+    train = pd.concat([small[:3], modest[:6], usual[:6]]).sample(frac=1, random_state=rng)
+    test = pd.concat([small[3:4], modest[6:], usual[6:], huge[:2]]).sample(frac=1, random_state=rng)
+    return Case(train=train, test=test)
+
+
+transform_new_lots = Exercise(
+    id="skew.new_lots",
+    name="transform_new_lots",
+    starter="""
+        def transform_new_lots(train, test):
+            # Your code here.
+            ...
+    """,
+    inputs=_town_and_country_lots,
+    points=2,
+    tolerance=1e-4,
+    hints=[
+        "Box-Cox has a `fit` step and a `transform` step, even when one function call does both. "
+        "Which rows belong to which?",
+        "`stats.boxcox(train)` returns the transformed values and lambda. Keep the lambda, and "
+        "pass it as `lmbda=` in a second call.",
+    ],
+)
+
+
+def _box_cox(train: pd.Series, test: pd.Series, z_scores: bool = False) -> pd.Series:
+    known, power = stats.boxcox(train.to_numpy(float))
+    result = special.boxcox(test.astype(float), power)
+    return (result - known.mean()) / known.std() if z_scores else result
+
+
+transform_new_lots.reference(z_scores=[False, True])(_box_cox)
+transform_new_lots.mistake(
+    "Lambda was fitted to the test lots, so they are on a different scale from the one that a "
+    "model was trained on. Take lambda from `train`.",
+    z_scores=[False, True],
+)(lambda train, test, z_scores: _box_cox(test, test, z_scores))
+transform_new_lots.mistake(
+    "Lambda was fitted to `train` and `test` together, so the test lots have leaked into it.",
+    z_scores=[False, True],
+)(lambda train, test, z_scores: _box_cox(pd.concat([train, test]), test, z_scores))
+transform_new_lots.mistake(
+    "This is the log, which is Box-Cox only when lambda is 0. Let `train` choose lambda."
+)(lambda train, test: np.log(test))
+
+
+@transform_new_lots.judge
+def _uses_the_training_lambda(result: Any, case: Case) -> None:
+    train, test = case["train"], case["test"]
+    found, wanted = as_column(result, test.index), _box_cox(train, test)
+    if not np.allclose(stats.zscore(found), stats.zscore(wanted), atol=1e-3):
+        raise Wrong(
+            "These are not the test lots under the training set's lambda, which is "
+            f"{stats.boxcox(train.to_numpy(float))[1]:.2f}."
+        )
+    known = _box_cox(train, train)
+    scales = [wanted, *((wanted - known.mean()) / known.std(ddof=ddof) for ddof in (0, 1))]
+    if not any(np.allclose(found, scale, rtol=2e-3, atol=2e-3) for scale in scales):
+        raise Wrong(
+            "Lambda is right, but the values are then stretched or shifted. If you take z-scores, "
+            "their mean and spread come from the transformed `train` too."
+        )
+
+
+def _shops(rng: np.random.Generator) -> Case:
+    rows = 200
+    logs = np.column_stack([rng.permutation(np.log(_skewed(rng, rows, 1))) for _ in range(4)])
+    # The second column shadows the first and acts the other way, so alone it looks like the first.
+    logs[:, 1] = 0.9 * logs[:, 0] + 0.44 * logs[:, 1]
+    first, third = rng.choice([False, True], 2)
+    is_logged = np.array([first, not first, third, not third])
+    values = (np.exp(logs) * rng.choice([10, 30, 100], 4)).round(3)
+    effects = stats.zscore(np.where(is_logged, np.log(values), values))
+    sales = 500 + 20 * (effects @ [6, 1.5, *rng.choice([-2, 2], 2)] + rng.normal(0, 0.2, rows))
+    names = rng.permutation(["adverts", "footfall", "floor", "stock"])
+    features = pd.DataFrame(values, shuffled_index(rng, rows), names).sort_index(axis=1)
+    return Case(features=features, target=pd.Series(sales, features.index, name="sales").round(1))
+
+
+columns_to_log = Exercise(
+    id="skew.columns_to_log",
+    name="columns_to_log",
+    starter="""
+        def columns_to_log(features, target):
+            # Your code here.
+            ...
+    """,
+    inputs=_shops,
+    points=3,
+    hints=[
+        "The histograms all look alike, so they cannot tell you. Nor can one column's plot "
+        "against the target, if it moves together with a stronger column.",
+        "Four columns can be logged or not in only 16 ways. Fit a linear model to all four "
+        "columns in each way, and keep the best.",
+    ],
+)
+
+
+@columns_to_log.reference
+def _best_subset(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    values, y = features.to_numpy(), target.to_numpy()
+
+    def error(logged: tuple[bool, ...]) -> float:
+        design = np.column_stack([np.ones(len(y)), np.where(logged, np.log(values), values)])
+        return np.linalg.lstsq(design, y, rcond=None)[1][0]
+
+    best = min(itertools.product([False, True], repeat=features.shape[1]), key=error)
+    return list(features.columns[list(best)])
+
+
+@columns_to_log.mistake(
+    "Every column is skewed, and the log makes every one symmetric, but some act on the target "
+    "in a straight line as they are. Let the fit decide."
+)
+def _logs_whatever_is_skewed(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(features.columns[features.skew() > 1])
+
+
+@columns_to_log.mistake(
+    "Each column is judged by its own correlation with the target, where it can borrow the shape "
+    "of a stronger column that it moves with. Judge it in a model that holds the others."
+)
+def _one_at_a_time(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    gain = np.log(features).corrwith(target).abs() - features.corrwith(target).abs()
+    return list(features.columns[gain > 0])
+
+
+@columns_to_log.mistake("These are the columns to leave alone. Return the others.")
+def _the_others(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return list(features.columns.drop(_best_subset(features, target)))
