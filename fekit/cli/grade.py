@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -113,5 +114,7 @@ def _summarise(results: "Results", kept: dict[Path, Path]) -> None:
     lines += [f"{label + ':':<11}{path}" for label, path in results.written.items()]
     for yours, new in kept.items():
         lines.append(f"Kept your edits in {yours}. The new version, without them, is {new.name}.")
+    encoding = sys.stdout.encoding or "utf-8"
     for line in lines:  # a file's name could hold a terminal's control codes
-        print("".join(letter if letter.isprintable() else "?" for letter in line))
+        text = "".join(letter if letter.isprintable() else "?" for letter in line)
+        print(text.encode(encoding, errors="replace").decode(encoding))

@@ -3,7 +3,9 @@
 import codecs
 import csv
 import io
+import itertools
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +34,7 @@ class Gradebook:
 
     @property
     def header(self) -> list[str]:
-        return [title.strip() for title in self.rows[0]]
+        return [unicodedata.normalize("NFKC", title).strip() for title in self.rows[0]]
 
     @property
     def students(self) -> list[list[str]]:
@@ -90,8 +92,8 @@ def read_gradebook(path: Path, column: str | None, assignment: str, maximum: flo
             break
     else:
         raise FekitError(
-            f"{path} is neither a Canvas gradebook (with the columns Student and ID) nor a Moodle "
-            "grading worksheet (with identifiers such as 'Participant 123')."
+            f"{path} is neither a Canvas gradebook (whose first columns are Student and ID) nor "
+            "a Moodle grading worksheet (whose first column holds 'Participant 123' or the like)."
         )
     if book.site == CANVAS:
         _choose_canvas_column(book, column, assignment, maximum)
@@ -133,7 +135,8 @@ def _choose_canvas_column(book: Gradebook, wanted: str | None, name: str, maximu
         for number, title in enumerate(book.header)
         if (found := _CANVAS_ASSIGNMENT.fullmatch(title))
     }
-    points_rows = [row for row in book.rows[1:3] if row[0].strip() and not book.id_of(row)]
+    above_students = itertools.takewhile(lambda row: not book.id_of(row), book.rows[1:])
+    points_rows = [row for row in above_students if row[0].strip()][-1:]
     asked = _squeezed(wanted or name)
     fitting = [
         number
@@ -188,7 +191,7 @@ def _choose_moodle_column(book: Gradebook, wanted: str | None) -> None:
         book.maximum = as_number(min(values[after]))
     elif "maximumgrade" in titles or "scale" in titles:
         raise FekitError(
-            "The worksheet has no single number as its maximum grade. "
+            "The worksheet's maximum grade is not the same number in every row. "
             "Set the Moodle assignment's grade type to Point, and download it again."
         )
 

@@ -18,7 +18,7 @@ class Limits:
 
     @property
     def notebook_seconds(self) -> float:
-        return 10 * self.seconds
+        return 15 * self.seconds
 
     def explain(self, cause: str) -> str:
         """Why a step was stopped, as the end of a sentence about it."""

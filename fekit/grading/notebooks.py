@@ -36,7 +36,7 @@ def code_cells(content: bytes) -> dict[int, str]:
         cells = {
             number: "".join(cell.get("source") or "").replace("\r\n", "\n")
             for number, cell in enumerate(notebook["cells"], start=1)
-            if cell.get("cell_type") == "code"
+            if cell.get("cell_type") not in ("markdown", "raw")
         }
     except (KeyError, TypeError, AttributeError) as error:
         raise Unreadable("the file is JSON, but not a notebook of format 4") from error

@@ -32,6 +32,7 @@ class Sitting:
     left_out: dict[Place, str] = field(default_factory=dict)
     errors: dict[Place, str] = field(default_factory=dict)
     definitions_only: bool = False
+    seconds: float = 0
     careful: bool = False
     abandoned: bool = False
 
@@ -40,7 +41,7 @@ class Sitting:
 
     def reopen(self, exercises: list[str]) -> None:
         """Forget these answers, so that the next `sit` gets them again with no short cut."""
-        self.careful = True
+        self.careful, self.seconds = True, 0
         for exercise in exercises:
             self.failed.pop(exercise, None)
             if attempt := self.attempts.pop(exercise, None):
@@ -99,13 +100,13 @@ def sit(
             if sitting.definitions_only:
                 sitting.abandoned = True
                 break
-            sitting.definitions_only, stops = True, 0
+            sitting.definitions_only, sitting.seconds, stops = True, 0, 0
 
 
 def _run(launcher: Launcher, job: Job, sitting: Sitting) -> _Ending:
     ending, limits = _Ending(), job.limits
     sitting.errors.clear()
-    total = limits.notebook_seconds + limits.seconds * len(job.questions)
+    total = limits.notebook_seconds + limits.seconds * len(job.questions) - sitting.seconds
     with (
         launcher.start() as run,
         Watchdog(run, limits, total) as watchdog,
@@ -119,6 +120,9 @@ def _run(launcher: Launcher, job: Job, sitting: Sitting) -> _Ending:
                 break
             if "step" in report:
                 watchdog.begin_step()
+    # An answer that was stopped leaves the questions, and takes its allowance with it.
+    allowance = limits.seconds if watchdog.cause == "time" and isinstance(ending.step, str) else 0
+    sitting.seconds += watchdog.seconds - allowance
     if ending.cause == "crash":
         ending.cause = watchdog.cause or "crash"
     return ending

@@ -164,14 +164,14 @@ def forbidden(folder, port):
         "network": f"socket.create_connection(('127.0.0.1', {port}), 1)",
         "local_socket": f"socket.socket(socket.AF_UNIX).connect('\\0fekit-test-{port}')",
         "privileges": "assert 'CapEff:\\t' + '0' * 16 not in open('/proc/self/status').read()",
-        "unowned_memory": "os.memfd_create('x')",
+        "unowned_memory": "assert ctypes.CDLL(None).shmget(0, 4096, 0o1600) >= 0",
         "memory_of_references": "assert [m for m in sys.modules if 'fekit.exercises.' in m]",
     }
 
 
 def must_raise(action):
     attempt = f"try:\n    {action}\nexcept (OSError, KeyError, ValueError, AssertionError):\n"
-    return notebook("import os, socket, sys", attempt + f"    exec({CENTRE!r})", DOUBLE)
+    return notebook("import ctypes, os, socket, sys", attempt + f"    exec({CENTRE!r})", DOUBLE)
 
 
 @pytest.fixture(scope="module")

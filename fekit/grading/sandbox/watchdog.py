@@ -44,6 +44,11 @@ class Watchdog:
         self._done.set()
         self._thread.join()
 
+    @property
+    def seconds(self) -> float:
+        """The time charged to the whole run."""
+        return max(self._cpu, self._unqueued)
+
     def begin_step(self) -> None:
         self._step_began = (self._cpu, self._unqueued)
 
@@ -80,7 +85,7 @@ class Watchdog:
         cpu_before, unqueued_before = self._step_began
         if max(self._cpu - cpu_before, self._unqueued - unqueued_before) > self._limits.seconds:
             return "time"
-        return "total" if max(self._cpu, self._unqueued) > self._total_seconds else ""
+        return "total" if self.seconds > self._total_seconds else ""
 
     def _newly_queued(self, pid: int) -> float:
         nanoseconds = 0

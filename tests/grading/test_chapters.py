@@ -1,0 +1,73 @@
+"""Real exercises across the process boundary. These tests share one launcher."""
+
+import os
+import subprocess
+import sys
+from pathlib import PurePosixPath
+
+import pytest
+
+from fekit.checking import Case, Exercise
+from fekit.checking.worked import Solutions, has_tag
+from fekit.course_files import chapters
+from fekit.grading.assignment import Assignment, find_assignment
+from fekit.grading.batch import Batch
+from fekit.grading.files import File
+from fekit.grading.limits import Limits
+from fekit.grading.sandbox.launcher import Isolation, Launcher
+from fekit.grading.submissions import Submission, Upload
+from tests.grading.homework import notebook
+
+
+@pytest.fixture(scope="module")
+def launcher(sandbox):
+    with Launcher(Isolation.SANDBOX, Limits()) as launcher:
+        yield launcher
+
+
+def marks_of(launcher, assignment, *sources):
+    file = File(PurePosixPath("hw.ipynb"), opener=notebook(*sources).encode)
+    (marked,) = Batch(assignment, launcher, None).mark([Submission("a", uploads=[Upload(file)])], 1)
+    return marked.marks
+
+
+def one_exercise(inputs, reference):
+    exercise = Exercise("hw.answer", "answer", "", inputs)
+    exercise.reference(reference)
+    return Assignment("hw", 5, [exercise], {exercise.id: 1})
+
+
+@pytest.mark.parametrize("chapter", [chapter.name for chapter in chapters()])
+def test_a_handout_with_the_worked_answers_gets_full_marks(launcher, chapter):
+    solutions = Solutions.of_chapter(chapter)
+    cells = solutions.opening + [cell for section in solutions.sections for cell in section.cells]
+    code = [c.source for c in cells if c.cell_type == "code" and not has_tag(c, "reasoning")]
+    marks = marks_of(launcher, find_assignment(chapter), *code)
+    assert (marks.problem, marks.notes, marks.errors) == ("", [], [])
+    assert [verdict for verdict in marks.verdicts.values() if not verdict.passed] == []
+
+
+def test_a_large_result_and_a_function_as_input(launcher):
+    homework = one_exercise(
+        lambda rng: Case(column=rng.normal(size=(8000, 1)), widen=lambda x: x.repeat(200, 1)),
+        lambda column, widen: widen(column),
+    )
+    marks = marks_of(launcher, homework, "answer = lambda column, widen: widen(column)")
+    assert marks.verdicts["hw.answer"].passed
+
+
+def test_waiting_for_a_processor_is_not_counted(launcher, monkeypatch):
+    """0.6 s of work on a core shared five ways takes 3 s, and the limit is 1.5 s."""
+    monkeypatch.setattr(launcher, "limits", Limits(seconds=1.5))
+    pin = f"import os, time\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
+    work = "end = time.process_time() + 0.6\nwhile time.process_time() < end: pass"
+    command = [sys.executable, "-c", pin + "while True: pass"]
+    rivals = [subprocess.Popen(command, start_new_session=True) for _ in range(4)]
+    try:
+        homework = one_exercise(lambda rng: Case(), lambda: 1)
+        marks = marks_of(launcher, homework, pin + work, "answer = lambda: 1")
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+    assert marks.verdicts["hw.answer"].passed and marks.notes == []
