@@ -113,7 +113,7 @@ power_law.mistake("Both numbers are right, in the wrong order. Return `a` first.
 
 
 def _yearly_series(rng: np.random.Generator) -> Case:
-    degree, index = int(rng.integers(5, 7)), shuffled_index(rng, 20)
+    degree, index = 6, shuffled_index(rng, 20)
     year = rng.permutation(np.arange(1900, 2020, 6) + rng.integers(0, 4, 20))
     position = (year - 1960) / 60
     # A Chebyshev polynomial is what lower degrees imitate worst, so a lost power always shows.
@@ -121,7 +121,7 @@ def _yearly_series(rng: np.random.Generator) -> Case:
     years = pd.DataFrame({"year": year}, index, dtype=float)
     new = pd.DataFrame({"year": rng.uniform(1905, 2010, 6).round()}, shuffled_index(rng, 6))
     case = Case(degree=degree).then("fit", years=years, level=pd.Series(level, index).round(1))
-    return case.then("predict", new_years=new)
+    return case.then("predict", new_years=new).again(degree=5)
 
 
 trend_model = Exercise(
@@ -132,6 +132,7 @@ trend_model = Exercise(
             return make_pipeline(PolynomialFeatures(degree), StandardScaler(), LinearRegression())
     """,
     inputs=_yearly_series,
+    cases=3,
     points=2,
     tolerance=1e-3,
     hints=[
@@ -173,7 +174,7 @@ def _two_samples(rng: np.random.Generator) -> Case:
     bands = cars.groupby(pd.cut(cars["horsepower"], 12, labels=False))
     drawn = bands.sample(2, random_state=rng)
     train, validation = (drawn[n::2].sample(frac=1, random_state=rng) for n in (0, 1))
-    return Case(train=train, validation=validation[:10], max_degree=int(rng.integers(4, 6)))
+    return Case(train=train, validation=validation[:10], max_degree=int(rng.integers(4, 7)))
 
 
 degree_errors = Exercise(
@@ -235,7 +236,7 @@ degree_errors.mistake("Degree 0 is missing. It predicts the training mean for ev
 
 
 def _curve_and_far_points(rng: np.random.Generator) -> Case:
-    low, degree = rng.integers(2, 9), int(rng.integers(2, 4))
+    low, degree = rng.integers(2, 9), int(rng.integers(2, 5))
     x = pd.Series(low + rng.permutation(10) + rng.uniform(0, 0.5, 10), shuffled_index(rng, 10))
     x = x.round(1).rename("x")
     y = rng.choice([-1, 1]) * (x - low - rng.uniform(3, 6)) ** 2 + 40 + rng.normal(0, 0.5, 10)
@@ -253,6 +254,7 @@ tamed_curve = Exercise(
             ...
     """,
     inputs=_curve_and_far_points,
+    cases=8,
     points=3,
     tolerance=1e-3,
     hints=[

@@ -64,7 +64,7 @@ print(f"year = {a:.2f} * distance ** {b:.2f}")
 # %% [markdown]
 # ## 3. Repair: a trend over a century
 #
-# `trend_model(degree)` should return an **unfitted** scikit-learn model that finds the least-squares polynomial of that degree. The check fits it to a one-column frame of years between 1900 and 2020, with a degree of 5 or 6, and compares its predictions with the true least-squares curve.
+# `trend_model(degree)` should return an **unfitted** scikit-learn model that finds the least-squares polynomial of that degree. The check fits it to a one-column frame of years between 1900 and 2020, first with degree 6 and then with degree 5, and compares its predictions with the true least-squares curve.
 #
 # The author of this version remembered to scale, and it still loses some of its columns. Repair it, so that the rank below equals the degree.
 

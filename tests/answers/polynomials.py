@@ -44,7 +44,7 @@ def tamed_by_cases(x, y, degree, new_x):
     return new_x.map(predict)
 
 
-def tamed_by_differences(x, y, degree, new_x, step=1e-4):
+def tamed_by_differences(x, y, degree, new_x, step=1e-5):
     model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
     model.fit(x.to_numpy()[:, None], y)
     edge = np.clip(new_x.to_numpy(), x.min(), x.max())
@@ -75,7 +75,7 @@ RIGHT = {
 WRONG = {
     "polynomials.power_columns": [lambda x, degree: np.outer(x, range(1, degree + 1))],
     "polynomials.trend_model": [
-        lambda degree: make_pipeline(StandardScaler(), PolynomialFeatures(4), LinearRegression()),
+        lambda degree: make_pipeline(StandardScaler(), PolynomialFeatures(6), LinearRegression()),
         lambda degree: make_pipeline(
             StandardScaler(with_mean=False), PolynomialFeatures(degree), LinearRegression()
         ),
