@@ -232,6 +232,7 @@ transform_new_lots = Exercise(
             ...
     """,
     inputs=_town_and_country_lots,
+    cases=3,
     points=2,
     tolerance=1e-4,
     hints=[
