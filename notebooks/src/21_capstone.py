@@ -1,0 +1,357 @@
+# %% [markdown]
+# # 21. Capstone
+#
+# A colleague has watched you work through twenty chapters, and is not impressed. "Gradient boosting takes the raw table, gaps and labels and all, and finds the features by itself. I can do in one line what takes you an afternoon."
+#
+# You take the bet. **Can a linear model with good features beat boosting on raw columns, and if it can, which of your ideas deserve the credit?** We go back to the houses of Ames, use every column, and keep score honestly.
+#
+# By the end of this chapter you can:
+#
+# - take a table from raw columns to one pipeline, letting the errors tell you what to try next;
+# - measure what each idea is worth by taking it away, and tell a gain from noise;
+# - spend a hold-out properly, and start the same work on a table of your own.
+#
+# **Time:** about 60 minutes. **Builds on:** [chapter 6](06_construction.ipynb), [chapter 8](08_transforms.ipynb), [chapter 10](10_outliers.ipynb), [chapter 12](12_missing.ipynb), [chapter 20](20_pipelines.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from sklearn.model_selection import KFold, cross_val_predict, train_test_split
+
+import fekit
+
+sns.set_theme(style="whitegrid", palette="colorblind")
+
+ames = fekit.load("ames").drop(columns=["Id", "PID"]).astype({"MSSubClass": str})
+houses, hold_out, price, hold_out_price = train_test_split(
+    ames.drop(columns="SalePrice"), ames["SalePrice"] / 1000, test_size=0.2, random_state=0
+)
+labels = houses.select_dtypes(exclude="number").columns
+print(f"{len(houses)} houses, {houses.shape[1]} columns, of which {len(labels)} are labels")
+print(f"{houses.isna().any().sum()} columns have gaps")
+
+# %% [markdown]
+# ## The rules of the bet
+#
+# Three decisions are already in that cell, and none needed a model. The two identifiers are gone. `MSSubClass` is a label written in digits, so it is now text. And the hold-out is locked away.
+#
+# We also fix the score before seeing any results: the **mean absolute error** (MAE), in thousands of dollars. We will report the root mean squared error (RMSE) beside it, because it exposes rare, large misses. Every comparison uses the same five folds, and keeps each house's own error, so that we can look at them afterwards.
+
+# %%
+folds = KFold(5, shuffle=True, random_state=0)
+
+
+def cv_errors(model, table=houses):
+    return cross_val_predict(model, table, price, cv=folds) - price
+
+
+def summary(errors):
+    return pd.DataFrame({"MAE": errors.abs().mean(), "RMSE": (errors**2).mean() ** 0.5})
+
+
+# %% [markdown]
+# Your colleague goes first. **Gradient boosting** builds a hundred small trees, each fitted to the errors of those before it. It needs to be told which columns are labels, and nothing else.
+
+# %%
+from sklearn.ensemble import HistGradientBoostingRegressor
+
+boosting = HistGradientBoostingRegressor(categorical_features=list(labels))
+errors = pd.DataFrame({"boosting": cv_errors(boosting)})
+summary(errors).round(1)
+
+# %% [markdown]
+# ## A baseline, and what is wrong with it
+#
+# Our side starts with the least that ridge regression needs. Numbers are filled with their median, flagged where they were missing, and scaled. Labels are one-hot, and a gap is simply one more level, which suits a table where it usually means "has none". We write this as a function with switches, so that every later idea can be turned off again.
+
+# %%
+from sklearn.compose import (
+    TransformedTargetRegressor,
+    make_column_selector,
+    make_column_transformer,
+)
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+
+# %%
+def ridge(log_target=False, cap=False, extras=()):
+    limit = 3 if cap else np.inf
+    numbers = make_pipeline(
+        SimpleImputer(strategy="median", add_indicator=True),
+        StandardScaler(),
+        FunctionTransformer(np.clip, kw_args={"a_min": -limit, "a_max": limit}),
+    )
+    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    columns = make_column_transformer(
+        (numbers, make_column_selector(dtype_include="number")), remainder=one_hot
+    )
+    model = Ridge(alpha=10)
+    if log_target:
+        model = TransformedTargetRegressor(model, func=np.log, inverse_func=np.exp)
+    return make_pipeline(*map(FunctionTransformer, extras), columns, model)
+
+
+# %%
+errors["plain ridge"] = cv_errors(ridge())
+assert errors.abs().mean().idxmin() == "boosting"
+summary(errors).round(1)
+
+# %% [markdown]
+# We are behind, at 15.7 against 14.4. It would be easy now to throw every technique in the course at the table. It is quicker to ask the errors what they want.
+
+# %% alt="Errors of plain ridge against its prediction. They fan out as the prediction grows, and the dearest houses are undervalued. One house is overvalued by nearly 700 thousand dollars."
+predicted = price + errors["plain ridge"]
+
+fig, ax = plt.subplots(figsize=(8, 3.8))
+ax.plot(predicted, errors["plain ridge"], ".", alpha=0.4)
+ax.axhline(0, color="black", linewidth=1)
+ax.set(xlabel="Predicted price (thousands of dollars)", ylabel="Predicted minus actual (thousands)")
+ax.set_title("The errors fan out, and one is enormous")
+plt.show()
+
+# %% [markdown]
+# Errors that grow with the prediction, and sag at the dear end, are the signature of effects that multiply: a better kitchen adds a percentage, not a sum. [Chapter 8](08_transforms.ipynb) prescribes a log target. What do you expect it to do to each of the two scores?
+
+# %%
+errors["log target"] = cv_errors(ridge(log_target=True))
+scores = summary(errors)
+assert scores.loc["log target", "MAE"] < scores.loc["plain ridge", "MAE"]
+assert scores.loc["log target", "RMSE"] > 1.5 * scores.loc["plain ridge", "RMSE"]
+scores.round(1)
+
+# %% [markdown]
+# The MAE improves and the RMSE explodes. When two averages disagree like that, a few rows are responsible, so look at them.
+
+# %%
+worst = errors["log target"].abs().nlargest(3).index
+culprits = houses.loc[worst, ["GrLivArea", "TotalBsmtSF", "MiscVal", "SaleCondition"]]
+culprits.assign(price=price, predicted=(price + errors["log target"]).round(-1)).round()
+
+# %% [markdown]
+# The first is a vast house, sold unfinished, that we value at millions. Several of its columns are far beyond any other house's. A linear model adds all those excesses up, and undoing the logarithm then *multiplies* them together.
+#
+# We could delete it, but such houses will turn up in real use too, and dropping hard cases from the score is cheating. The remedy from [chapter 10](10_outliers.ipynb) is to **cap** each input at three standard deviations, with limits learned on the training folds, so that no single column can run away.
+
+# %% alt="Predicted against actual price on logarithmic axes, with the log target alone and with capped inputs as well. The clouds are alike, but the one wild overestimate comes much nearer to the diagonal with the cap."
+errors["log target, capped"] = cv_errors(ridge(log_target=True, cap=True))
+
+fig, axes = plt.subplots(1, 2, figsize=(9, 3.8), sharex=True, sharey=True, layout="constrained")
+for ax, name in zip(axes, ["log target", "log target, capped"], strict=True):
+    ax.loglog(price, price + errors[name], ".", alpha=0.4)
+    ax.plot(price[worst[0]], (price + errors[name])[worst[0]], "*", markersize=15)
+    ax.plot([10, 800], [10, 800], "k--", linewidth=1)
+    ax.set(xlabel="Actual price (thousands of dollars)", title=name)
+axes[0].set_ylabel("Predicted (thousands of dollars)")
+fig.suptitle("Capping the inputs reins in the wildest prediction (starred)")
+plt.show()
+
+assert (summary(errors).idxmin() == "log target, capped").all()
+summary(errors).round(1)
+
+# %% [markdown]
+# We have taken the lead on both scores, and have not yet made a single new column.
+#
+# ## Now the clever part
+#
+# Here are four groups of features that an estate agent might suggest. Each needs only its own row, and each adds columns while leaving the originals in place.
+
+
+# %%
+def log_areas(table):
+    """Doubling a small lot matters as much as doubling a large one (chapter 9)."""
+    return table.join(np.log(table[["LotArea", "GrLivArea", "1stFlrSF"]]).add_prefix("log_"))
+
+
+def grades(table):
+    """One-hot does not know that good lies between typical and excellent (chapter 4)."""
+    steps = {"Po": 1, "Fa": 2, "TA": 3, "Gd": 4, "Ex": 5}
+    graded = ["ExterQual", "BsmtQual", "HeatingQC", "KitchenQual", "FireplaceQu", "GarageQual"]
+    return table.assign(**{f"{name}_step": table[name].map(steps).fillna(0) for name in graded})
+
+
+# %%
+def totals(table):
+    """Space is worth more in a good house (chapter 6), and age at sale is a duration (13)."""
+    space = table["GrLivArea"] + table["TotalBsmtSF"].fillna(0)
+    age = (table["YrSold"] - table["YearBuilt"]).clip(lower=0)
+    return table.assign(
+        log_space=np.log(space), good_space=space * table["OverallQual"], log_age=np.log1p(age)
+    )
+
+
+def map_cells(table):
+    """Location in finer grain than the neighbourhood: a cross of two binnings (chapters 3, 6)."""
+    north, east = ((table[name] // 0.005).astype(str) for name in ["Latitude", "Longitude"])
+    return table.assign(cell=north + "/" + east)
+
+
+# %% [markdown]
+# Before scoring new feature code, test it for leaks. It costs one line, and a leak would make everything after it meaningless.
+
+# %%
+extras = {"log areas": log_areas, "grades": grades, "totals": totals, "map cells": map_cells}
+
+
+def new_columns(table):
+    return (
+        table.pipe(log_areas).pipe(grades).pipe(totals).pipe(map_cells).drop(columns=table.columns)
+    )
+
+
+report = fekit.find_leaks(new_columns, houses.assign(price=price).head(100), target="price")
+assert report.leaks == []
+print("leaks found:", len(report.leaks))
+
+# %%
+engineered = ridge(log_target=True, cap=True, extras=extras.values())
+errors["everything"] = cv_errors(engineered)
+assert (summary(errors).idxmin() == "everything").all()
+summary(errors).round(1)
+
+# %% [markdown]
+# All that ingenuity takes us from 13.5 to 13.2. The two repairs had been worth about seven times as much.
+#
+# ## Who deserves the credit?
+#
+# The order in which we tried things flatters the early ideas, since they had more error to remove. An **ablation** asks a fairer question: with everything else in place, how much worse is the model without this one?
+#
+# Some differences will be tiny, so we need to know how large a difference chance could make. Both models are scored on the same houses, so we take the difference *house by house*, and compute the standard error of its mean. That is far more sensitive than comparing two noisy averages.
+
+# %%
+without = {
+    "log target": ridge(cap=True, extras=extras.values()),
+    "cap": ridge(log_target=True, extras=extras.values()),
+}
+for name in extras:
+    others = [function for other, function in extras.items() if other != name]
+    without[name] = ridge(log_target=True, cap=True, extras=others)
+
+harm = pd.DataFrame({name: cv_errors(model).abs() for name, model in without.items()})
+harm = harm.sub(errors["everything"].abs(), axis=0)
+ablation = pd.DataFrame({"MAE rises by": harm.mean(), "standard error": harm.sem()})
+ablation = ablation.sort_values("MAE rises by")
+assert list(ablation.index[-2:]) == ["cap", "log target"]
+assert (ablation["MAE rises by"] > 2 * ablation["standard error"]).sum() == 1
+ablation.round(2) + 0  # adding zero turns -0.0 into 0.0
+
+# %% alt="Bar chart of the rise in error when each idea is removed, with whiskers of two standard errors. The log target matters most. The cap comes next, with a very wide whisker. The four groups of new columns each matter little."
+fig, ax = plt.subplots(figsize=(7.5, 3.2))
+ax.barh(ablation.index, ablation["MAE rises by"], xerr=2 * ablation["standard error"], capsize=3)
+ax.axvline(0, color="black", linewidth=1)
+ax.set(xlabel="Rise in MAE without it (thousands of dollars, ± 2 standard errors)", ylabel="Idea")
+ax.set_title("Two repairs carry the model; no group of new columns is missed")
+plt.show()
+
+# %% [markdown]
+# Read the whiskers as well as the bars. The log target is worth 1.40, far beyond chance. The cap is worth 0.51, but its whisker crosses zero, because most of that comes from one house. It is **insurance**: useless in most rows, and worth keeping for the size of the rare loss.
+#
+# None of the four clever groups can be told from nothing. That does not make them bad ideas. This table already has dozens of columns that describe size, quality and place, so each group repeats what the model knew, and each covers for the others. In chapter 6, with only coordinates to go on, the map cells were worth a fortune. What a feature adds depends on what is already there.
+#
+# ### Try it: switch the ideas on and off
+#
+# Each switch is one idea, and every setting is scored on the same five folds. The right panel shows where in the price range the error lies.
+#
+# 1. From plain ridge, turn on the log target alone, and then the cap alone. Is the gain from both the sum of their separate gains?
+# 2. With the log target on and the cap off, add the log areas. Why do they do part of the cap's job?
+# 3. Find the fewest switches that beat boosting on both scores. Which model would you rather maintain?
+
+# %%
+from fekit.explorers.capstone import AblationExplorer
+
+explorer = AblationExplorer()
+assert np.allclose(explorer.predict(log_target=True, cap=True) - price, errors["everything"])
+explorer
+
+# %% [markdown]
+# ## The one look
+#
+# We have now made a dozen comparisons on the same folds, and chosen our ideas after looking at these houses' errors. Your colleague made none, so the cross-validated scores are tilted our way. That is what the hold-out is for. We commit to the full pipeline, fit on all the working houses, and look once.
+#
+# (In fairness, earlier chapters have used these houses too. In a project of your own, nobody should have.)
+
+# %% alt="Horizontal bars of cross-validated and hold-out error for plain ridge, boosting and engineered ridge. Engineered ridge leads clearly in cross-validation and only narrowly on the hold-out."
+finalists = {"plain ridge": ridge(), "boosting": boosting, "everything": engineered}
+final_errors = pd.DataFrame(
+    {
+        name: model.fit(houses, price).predict(hold_out) - hold_out_price
+        for name, model in finalists.items()
+    }
+)
+
+both = {"cross-validation": errors[list(finalists)], "hold-out": final_errors}
+ax = pd.DataFrame({name: found.abs().mean() for name, found in both.items()}).plot.barh(
+    figsize=(7.5, 3)
+)
+plt.setp(ax.containers[1], hatch="//")
+ax.set(xlabel="MAE (thousands of dollars)", ylabel="Model", title="Our lead shrinks on new houses")
+ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+plt.show()
+summary(final_errors).round(1)
+
+# %%
+lead = final_errors["boosting"].abs() - final_errors["everything"].abs()
+print(f"our lead in MAE: {lead.mean():.1f}, with a standard error of {lead.sem():.1f}")
+assert 0 < lead.mean() < 2 * lead.sem() and summary(final_errors)["RMSE"].idxmin() == "boosting"
+
+# %% [markdown]
+# Call it a draw. Our features clearly improved ridge, from 16.9 to 14.1. But the lead over boosting has shrunk to 0.4, less than its standard error, and on RMSE boosting wins, 26.7 to 30.4: trees never extrapolate, so their worst misses are smaller.
+#
+# It is tempting to go back, tighten the cap and look again. We will not. What we have is a model as accurate as boosting on the score that we chose, whose every step we can explain, and an estimate of its error that we can believe. Nor are the two sides really rivals. Boosting is welcome to a log target too.
+#
+# ## Your turn, on your own table
+#
+# Nothing in this chapter was special to houses. On Monday, with a table of your own:
+#
+# 1. **Say what will be known** at the moment of prediction, and drop the rest, with the identifiers.
+# 2. **Lock away a hold-out** that resembles real use: later rows if you forecast, whole customers if you will meet new ones.
+# 3. **Fix the score, and fit two baselines**, one linear and one boosted. A wide gap between them tells you that there are curves or interactions to find.
+# 4. **Read the errors**, and try the one remedy that they suggest.
+# 5. **Test for leaks, ablate, and look once.**
+#
+# Two tools go with you. `fekit.explore` tries this course's treatments on any column of any frame, reports what each does to a cross-validated score, and gives you the scikit-learn code to paste. `fekit.find_leaks` you have just used. Replace the first line below with your own `pd.read_csv(...)`, and name your target.
+
+# %%
+data, target = fekit.load("auto_mpg")[["horsepower", "weight", "year", "origin", "mpg"]], "mpg"
+fekit.explore(data, target=target)
+
+# %% [markdown]
+# When you have written a function or a pipeline that builds your features, run `fekit.find_leaks(features, data, target=target)` on it, and add `time=` with the name of your date column if the rows have an order.
+#
+# ## Test yourself
+#
+# **1.** Two groups of features each show no loss when ablated, so a colleague deletes both, and the score gets much worse. What happened?
+#
+# <details><summary>Answer</summary>
+#
+# They carry the same information, and each was covering for the other. An ablation measures what a group adds to *all the rest*. Remove one, and ablate again before removing the next.
+#
+# </details>
+#
+# **2.** The hold-out score disappoints you. You add a feature, and the hold-out improves. What may you report?
+#
+# <details><summary>Answer</summary>
+#
+# The first score, or the second with a plain statement that the hold-out was used to choose the model. It has become a validation set, and an unbiased figure now needs new rows.
+#
+# </details>
+#
+# **3.** Would the log areas and the cap help boosting as they helped ridge?
+#
+# <details><summary>Answer</summary>
+#
+# Hardly. Trees use only the order of an input, and already predict a constant beyond the training range. The log *target* and the product of space and quality might help, since they change what the trees have to learn.
+#
+# </details>
+#
+# ## Take away
+#
+# - Start with a baseline and read its errors. The best ideas are usually repairs.
+# - Ideas interact, so judge each by removing it from the finished model, with an error bar.
+# - On a table of a few thousand rows, good features can make a linear model a match for boosting, and you can explain every one of them.
+#
+# [The exercises](../exercises/21_capstone.ipynb) end with an open challenge, in which the model is fixed and the features are all yours. After that, [the start page](00_start_here.ipynb) will show you what is left, and your own data is waiting.
