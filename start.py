@@ -3,6 +3,7 @@
 python start.py [DIR] [JupyterLab options]   open the course
 python start.py reset NOTEBOOK               get a clean copy of a notebook and keep the old one
 python start.py test [pytest options]        run the tests
+python start.py site [FOLDER]                build the site for reading without installing
 python start.py setup                        install everything and start nothing
 """
 
@@ -32,7 +33,7 @@ def stamp_for(requirement: str) -> str:
 
 
 def set_up(with_tests: bool) -> None:
-    everything = ".[test,lint]"
+    everything = ".[test,lint,site]"
     requirement = everything if with_tests else "."
     stamp = STAMP.read_text(encoding="utf-8") if STAMP.exists() else UNFINISHED
     if PYTHON.exists() and stamp in (stamp_for(requirement), stamp_for(everything)):
@@ -77,7 +78,7 @@ def main(words: "list[str]") -> int:
     if first in ("-h", "--help"):
         print(__doc__)
         return 0
-    set_up(with_tests=first in ("test", "setup"))
+    set_up(with_tests=first in ("test", "site", "setup"))
     if first == "setup":
         return 0
     if first == "test":
@@ -85,6 +86,8 @@ def main(words: "list[str]") -> int:
         os.environ.setdefault("OMP_NUM_THREADS", "1")
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         return hand_over("-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words[1:])
+    if first == "site":
+        return hand_over("-m", "tools.site", *words[1:])
     if first in ("lab", "reset"):
         return hand_over("-m", "fekit", *words)
     return hand_over("-m", "fekit", "lab", *words)

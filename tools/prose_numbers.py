@@ -10,7 +10,7 @@ _NOT_CLAIMS = re.compile(
     r"""```.*?```|`[^`]*`                           # code
     |\$\$.*?\$\$|(?<!\\)\$[^$\n]+\$                 # maths
     |\]\([^)]*\)|</?[a-z]+>                         # link targets and tags
-    |^[#\s>]*\d+\.\s|\[\d+\.\s                      # numbered headings, items and links
+    |^[#\s>*]*\d+\.[\s*]|\[\d+\.\s                  # numbered headings, items and links
     |\b(?:chapters?|exercises?)\s\d+(?:(?:,\s|\sand\s|\sto\s|[-–])\d+)*
     |\b\d+\sminutes\b|\(\d{4}\)                     # reading times and citations
     """,

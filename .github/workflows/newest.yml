@@ -17,8 +17,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - name: Allow the grader's sandbox
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install without the pins
-        run: python -m pip install -e ".[test]"
+        run: python -m pip install -e ".[test,site]"
       - run: python -m pytest -n auto
         env:
           FEKIT_REQUIRE_BROWSER: "1"

@@ -22,5 +22,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
+      - name: Allow the grader's sandbox
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # The runner's image has Chromium, so this installs only the Python environment.
       - run: bash .ci/run

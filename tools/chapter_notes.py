@@ -1,0 +1,62 @@
+"""Write docs/chapter-notes.md from the chapters and the exercises' declarations.
+
+    python -m tools.chapter_notes
+"""
+
+import re
+
+import nbformat
+
+from fekit.checking.catalogue import chapter_exercises
+from fekit.checking.worked import Solutions
+from fekit.course_files import COURSE_ROOT, Chapter, chapters
+
+PAGE = COURSE_ROOT / "docs" / "chapter-notes.md"
+_OPENING = """# Notes on each chapter
+
+For teachers: what each chapter needs, what to show live, and which wrong answers to expect. Each
+mistake is given in the words that a learner who makes it will read. The plans that use these
+chapters are in [Teaching with fekit](teaching.md).
+
+`python -m tools.chapter_notes` writes this page from the chapters and exercises. Edit those.
+"""
+
+
+def _found(pattern: str, text: str, chapter: Chapter) -> str:
+    if not (match := re.search(pattern, text, re.DOTALL)):
+        raise ValueError(f"{chapter.stem} has no text that matches {pattern}")
+    # Links in a chapter are relative to its own folder.
+    return re.sub(r"\]\((\d\d_)", r"](../notebooks/\1", match[1].strip())
+
+
+def notes(chapter: Chapter) -> str:
+    cells = nbformat.read(chapter.notebook(), as_version=4).cells
+    prose = "\0".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    title = _found(r"^# (.*?)\n", prose, chapter)
+    timing = _found(r"(\*\*Time:\*\*.*?)(?:\0|\n)", prose, chapter)
+    demonstration = _found(r"## Try it: (.*?)\n", prose, chapter)
+    questions = _found(r"## Try it: .*?\n(1\. .*?)(?:\0|\n\n)", prose, chapter)
+    parts = [
+        f"## {title}",
+        f"[Open the chapter](../notebooks/{chapter.stem}.ipynb). {timing}",
+        f"**Live demonstration:** the explorer under “Try it: {demonstration}”. "
+        "Collect predictions before you move a control.",
+        questions,
+        f"**Homework** `{chapter.name}`, and the mistakes to expect:",
+    ]
+    solutions = Solutions.of_chapter(chapter.name)
+    listing = []
+    for exercise in chapter_exercises(chapter.name):
+        heading = solutions.section(exercise.id).cells[0].source.partition("\n")[0]
+        points = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
+        listing.append(f"- **{heading.partition('. ')[2]}** (`{exercise.id}`, {points})")
+        listing += [f"  - {mistake.sentence}" for mistake in exercise.mistakes]
+    return "\n\n".join([*parts, "\n".join(listing)])
+
+
+def page() -> str:
+    return "\n".join([_OPENING, "\n\n".join(map(notes, chapters()))]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -1,0 +1,13 @@
+"""Sphinx's settings for `tools.site`."""
+
+project = html_title = "fekit"
+copyright = "the fekit contributors. Text CC BY 4.0, code MIT"
+extensions = ["myst_nb", "sphinx-mathjax-offline"]
+exclude_patterns = ["downloads"]
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+nb_execution_mode = "off"
+html_theme = "furo"
+html_copy_source = False
+html_static_path = ["static"]
+html_css_files = ["course.css"]
