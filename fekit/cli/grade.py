@@ -76,7 +76,8 @@ def run(args: argparse.Namespace) -> None:
     if args.out.resolve() == args.submissions.resolve():
         raise FekitError("--out must not be the submissions themselves. Name another folder.")
     output = Output(args.out)
-    own_files = [path for path in (args.out, Path(args.what), args.gradebook) if path]
+    folder = Path(args.what) if Path(args.what, "assignment.json").exists() else None
+    own_files = [path for path in (args.out, folder, args.gradebook) if path]
     hidden = [*own_files, args.submissions, Path.cwd(), Path.home()]
     limits = Limits(seconds=args.time_limit, memory=args.memory_limit * MB)
     isolation = Isolation.NONE if args.no_sandbox else Isolation.SANDBOX

@@ -13,6 +13,7 @@ import joblib
 import psutil
 
 from fekit.checking.case import Case
+from fekit.errors import FekitError
 from fekit.grading.assignment import Assignment
 from fekit.grading.hand_in import Candidate, candidates
 from fekit.grading.limits import Limits
@@ -66,7 +67,7 @@ class Batch:
             try:
                 while True:
                     for submission in itertools.islice(waiting, 2 * jobs - len(running)):
-                        running.add(pool.submit(self._mark_student, submission))
+                        running.add(pool.submit(self._mark_whatever_comes, submission))
                     if not running:
                         return
                     finished, running = wait(running, return_when=FIRST_COMPLETED)
@@ -75,6 +76,15 @@ class Batch:
             finally:
                 if running:
                     self._launcher.stop()
+
+    def _mark_whatever_comes(self, submission: Submission) -> Marked:
+        try:
+            return self._mark_student(submission)
+        except (FekitError, OSError):  # a fault of the assignment or the machine stops everything
+            raise
+        except Exception as error:
+            marks = Marks(problem=f"fekit failed on it with {error!r:.200}")
+            return Marked(submission, "", None, marks, recalled=False)
 
     def _mark_student(self, submission: Submission) -> Marked:
         names = [question.name for question in self._marker.questions.values()]

@@ -23,6 +23,7 @@ LARGEST_ZIP = 2048 * MB
 MOST_FILES = 100_000
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _NAME_IS_UTF8 = 0x800
+_ZIP_ERRORS = (EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _zip_lock = threading.Lock()
 
 
@@ -43,7 +44,9 @@ class File:
             raise Unreadable(f"the file is larger than {LARGEST_FILE // MB} MB")
         try:
             return self.opener() if self.opener else b""
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        except Unreadable:
+            raise
+        except (OSError, ValueError, *_ZIP_ERRORS) as error:
             cause = getattr(error, "strerror", None) or "it is damaged or has a password"
             raise Unreadable(f"the file cannot be read ({cause})") from error
 

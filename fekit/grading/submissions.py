@@ -105,18 +105,32 @@ def _are_versions(notebooks: list[tuple[str, ...]]) -> bool:
     return len({re.sub(r"-Copy\d+$| ?\(\d+\)$", "", stem) for stem in stems}) == 1
 
 
-def _canvas_names(files: list[File]) -> dict[str, re.Match[str]]:
-    """The names that Canvas made. hw_2025_01_ann and hw_2025_01_bo only look the part."""
-    matches = [found for file in files if (found := _CANVAS.fullmatch(file.path.name))]
-    uploads = defaultdict(set)
-    for found in matches:
+def _canvas_names(files: list[File]) -> dict[PurePosixPath, re.Match[str]]:
+    """The names that Canvas made, and not those that only look the part.
+
+    hw_25_1_ann and hw_25_1_bo would share an upload, ann_25_1_hw and bo_25_1_hw a user, and
+    ann/hw_25_1_x is in a student's own folder.
+    """
+    matches = {file.path: found for file in files if (found := _CANVAS.fullmatch(file.path.name))}
+    stems, names, users = defaultdict(set), defaultdict(set), defaultdict(set)
+    for path, found in matches.items():
         stem = os.path.splitext(found["file"])[0]
-        uploads[found["id"], found["upload"]].add(re.sub(r"-\d+$", "", stem))
-    return {found[0]: found for found in matches if len(uploads[found["id"], found["upload"]]) == 1}
+        stems[found["id"], found["upload"]].add(re.sub(r"-\d+$", "", stem))
+        names[found["id"]].add(found["name"].removeprefix("LATE_"))
+        users[path.parent].add(found["id"])
+    one_folder = len({file.path.parent for file in files}) == 1
+    return {
+        path: found
+        for path, found in matches.items()
+        if len(stems[found["id"], found["upload"]]) == len(names[found["id"]]) == 1
+        and (one_folder or len(path.parts) == 1 or len(users[path.parent]) > 1)
+    }
 
 
-def _from_canvas(file: File, names: dict[str, re.Match[str]]) -> tuple[Submission, Upload] | None:
-    if not (found := names.get(file.path.name)):
+def _from_canvas(
+    file: File, names: dict[PurePosixPath, re.Match[str]]
+) -> tuple[Submission, Upload] | None:
+    if not (found := names.get(file.path)):
         return None
     name, late = found["name"], bool(found["late"]) or found["name"] == "LATE_anon"
     student = f"anon_{found['id']}" if name in ("anon", "LATE_anon") else name

@@ -16,7 +16,7 @@ def _has_namespaces():
 
 @pytest.fixture(scope="session")
 def sandbox():
-    """For tests that need the real sandbox. CI sets the variable, so that none is skipped."""
+    """For tests that need the real sandbox. With FEKIT_REQUIRE_SANDBOX set, none is skipped."""
     if not _has_namespaces():
         missing = pytest.fail if os.environ.get("FEKIT_REQUIRE_SANDBOX") else pytest.skip
         missing("user namespaces are not available")

@@ -32,7 +32,7 @@ def marks_of(launcher, assignment, *sources):
 
 
 def one_exercise(inputs, reference):
-    exercise = Exercise("hw.answer", "answer", "", inputs)
+    exercise = Exercise("hw.answer", "answer", "", inputs, cases=2)
     exercise.reference(reference)
     return Assignment("hw", 5, [exercise], {exercise.id: 1})
 

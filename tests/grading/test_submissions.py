@@ -28,6 +28,9 @@ LAYOUTS = {
     "namesakes": (["li_1_91_hw.ipynb", "li_2_92_hw.ipynb"], ["li (1)", "li (2)"]),
     "anonymous": (["anon_x7Qa_91_h.ipynb", "LATE_anon_5_92_h.ipynb"], ["anon_5", "anon_x7Qa"]),
     "not_canvas": (["h_25_1_ann.ipynb", "h_25_1_bo.ipynb"], ["h_25_1_ann", "h_25_1_bo"]),
+    "dated": (["ann_25_1_h.ipynb", "bo_25_1_h.ipynb"], ["ann_25_1_h", "bo_25_1_h"]),
+    "dated_in_folders": (["ann/h_25_1_x.ipynb", "bo/h_25_1_x.ipynb"], ["ann", "bo"]),
+    "wrapped_canvas": (["submissions/li_1_91_hw.ipynb"], ["li"]),
     "moodle": (
         [
             "Jose\u0301 Díaz_7_assignsubmission_file/hw.ipynb",
