@@ -1,0 +1,340 @@
+"""Chapter 12: missing values."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
+from fekit.datasets import load
+
+variance_after_fill = Exercise(
+    id="missing.variance",
+    name="variance_after_fill",
+    starter="""
+        def variance_after_fill(variance, known, gaps):
+            # Your code here.
+            ...
+    """,
+    inputs=lambda rng: Case(
+        variance=round(rng.uniform(20, 90), 1),
+        known=int(rng.integers(12, 30)),
+        gaps=int(rng.integers(3, 11)),
+    ),
+    hints=[
+        "A variance is a sum of squared deviations over a divisor. Which of the two changes when "
+        "you add values that equal the mean?",
+        "Recover the sum as `variance * (known - 1)`, and divide it by the new divisor.",
+    ],
+)
+variance_after_fill.reference(
+    lambda variance, known, gaps: variance * (known - 1) / (known + gaps - 1)
+)
+variance_after_fill.mistake(
+    "Close, but that holds for `ddof=0`. Here both variances divide by one less than their count."
+)(lambda variance, known, gaps: variance * known / (known + gaps))
+variance_after_fill.mistake(
+    "The mean stays the same, but the variance does not: the same squared deviations are now "
+    "shared among more rows."
+)(lambda variance, known, gaps: variance)
+variance_after_fill.mistake("This is the factor by which it shrinks. Multiply `variance` by it.")(
+    lambda variance, known, gaps: (known - 1) / (known + gaps - 1)
+)
+
+
+def _applicants(rng: np.random.Generator) -> Case:
+    """One group has only gaps in training, and one is not in training at all."""
+    column, by, groups = [
+        ("income", "job", ["fixed", "freelance", "part-time", "student", "retired"]),
+        ("rent", "district", ["north", "centre", "harbour", "east", "hills"]),
+    ][rng.integers(2)]
+    large, small, single, blank, unseen = rng.permutation(groups)
+
+    def table(labels: list[str], values: list[float]) -> pd.DataFrame:
+        amounts = (np.array(values) + rng.uniform(-4, 4, len(values))).round(1)
+        ages = np.append(np.nan, rng.integers(20, 70, len(values) - 1))
+        rows = pd.DataFrame({by: labels, "age": ages, column: amounts})
+        return rows.sample(frac=1, random_state=rng).set_axis(shuffled_index(rng, len(rows)))
+
+    gap = np.nan
+    train = table(
+        [large] * 5 + [small] * 3 + [single, blank], [60, 70, 80, 150, gap, 200, 220, 330, 400, gap]
+    )
+    test = table(
+        [large, large, small, small, single, blank, unseen, unseen],
+        [130, gap, 180, gap, gap, gap, gap, 50],
+    )
+    return Case(train=train, test=test, column=column, by=by)
+
+
+group_fill = Exercise(
+    id="missing.group_fill",
+    name="group_fill",
+    starter="""
+        def group_fill(train, test, column, by):
+            # Your code here.
+            ...
+    """,
+    inputs=_applicants,
+    cases=8,
+    points=2,
+    hints=[
+        "Learn a table of group means from `train`, and look up a candidate value for every row "
+        "of `test`. Which rows get no candidate?",
+        "`test[by].map(means)` has the index of `test`, so you can hand it to `fillna`. A second "
+        "`fillna` deals with what is left.",
+    ],
+)
+
+
+def _by_group(
+    train: pd.DataFrame, test: pd.DataFrame, column: str, by: str, how: str = "mean"
+) -> pd.Series:
+    return test[column].fillna(test[by].map(train.groupby(by)[column].agg(how)))
+
+
+@group_fill.reference
+def _group_fill(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
+    return _by_group(train, test, column, by).fillna(train[column].mean())
+
+
+@group_fill.mistake(
+    "Gaps remain where training has no value for the group, because it is new or because all "
+    "its values are missing. Fall back on the overall training mean."
+)
+def _no_fallback(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
+    return _by_group(train, test, column, by)
+
+
+@group_fill.mistake(
+    "The group means come from `test`, so a row's fill depends on its batch. Learn them from "
+    "`train`.",
+    fallback=["train", "test", "none"],
+)
+def _groups_test(
+    train: pd.DataFrame, test: pd.DataFrame, column: str, by: str, fallback: str
+) -> pd.Series:
+    means = {"train": train[column].mean(), "test": test[column].mean(), "none": np.nan}
+    return _by_group(test, test, column, by).fillna(means[fallback])
+
+
+@group_fill.mistake(
+    "The fallback is the mean of the group means, in which a tiny group counts as much as a "
+    "large one. Use the mean of all the training values."
+)
+def _mean_of_means(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
+    return _by_group(train, test, column, by).fillna(train.groupby(by)[column].mean().mean())
+
+
+@group_fill.mistake(
+    "A group that is in `train` with nothing but gaps has a mean of NaN. It needs the overall "
+    "mean just as a new group does."
+)
+def _only_new_groups(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
+    return _group_fill(train, test, column, by).mask(
+        test[by].isin(train[by]), _by_group(train, test, column, by)
+    )
+
+
+@group_fill.mistake("Known values have been replaced too. Only the gaps should change.")
+def _overwrites(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
+    return _group_fill(train, test.assign(**{column: np.nan}), column, by)
+
+
+def _incomes(rng: np.random.Generator) -> Case:
+    """One test income really equals the training median, so a fill cannot be spotted by value."""
+    median = float(rng.integers(90, 160))
+    train = median + np.array([-40, -15, -5, 0, 20, 60, 400, np.nan])
+    test = median + np.array([0, np.nan, np.nan, *rng.integers(30, 200, 3)])
+    return Case(
+        train=pd.Series(rng.permutation(train), shuffled_index(rng, 8), name="income"),
+        test=pd.Series(rng.permutation(test), shuffled_index(rng, 6), name="income"),
+    )
+
+
+fill_and_flag = Exercise(
+    id="missing.fill_and_flag",
+    name="fill_and_flag",
+    starter="""
+        def fill_and_flag(train, test):
+            test = test.fillna(test.median())
+            return pd.DataFrame({"value": test, "missing": test.isna()})
+    """,
+    inputs=_incomes,
+    named_columns=True,
+    hints=[
+        "Run it on a small Series with a gap. What is in the `missing` column? And which "
+        "argument is never used?",
+        "Ask `isna()` of the Series as it arrived, before anything is filled, and take the "
+        "median from `train`.",
+    ],
+)
+
+
+@fill_and_flag.reference
+def _fill_and_flag(train: pd.Series, test: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"value": test.fillna(train.median()), "missing": test.isna()})
+
+
+@fill_and_flag.mistake("The fill is right. The flag is made after it, when no gap is left to see.")
+def _flags_too_late(train: pd.Series, test: pd.Series) -> pd.DataFrame:
+    return _fill_and_flag(train, test).assign(missing=False)
+
+
+@fill_and_flag.mistake("The flag is right. The median still comes from `test`; use `train`.")
+def _median_of_test(train: pd.Series, test: pd.Series) -> pd.DataFrame:
+    return _fill_and_flag(test, test)
+
+
+@fill_and_flag.mistake(
+    "This flags every value that equals the median, and one applicant really earns that much. "
+    "Record the gaps before you fill them."
+)
+def _flags_by_value(train: pd.Series, test: pd.Series) -> pd.DataFrame:
+    filled = _fill_and_flag(train, test)
+    return filled.assign(missing=filled["value"] == train.median())
+
+
+@functools.cache
+def _houses_by_grade() -> dict[str, pd.DataFrame]:
+    houses = load("ames")[["Fireplaces", "FireplaceQu"]]
+    return dict(list(houses.groupby(houses["FireplaceQu"].fillna("absent"))))
+
+
+def _fireplaces(rng: np.random.Generator) -> Case:
+    usual, second, third = rng.permutation(["Gd", "TA", "Fa", "Ex"])[:3]
+
+    def draw(counts: dict[str, int], lost: int) -> pd.DataFrame:
+        grades = _houses_by_grade()
+        parts = [grades[grade].sample(count, random_state=rng) for grade, count in counts.items()]
+        parts.append(grades["Po"].sample(lost, random_state=rng).assign(FireplaceQu=np.nan))
+        return pd.concat(parts).astype({"FireplaceQu": "str"}).sample(frac=1, random_state=rng)
+
+    return Case(
+        train=draw({"absent": 5, usual: 3, second: 2, third: 1}, lost=1),
+        test=draw({"absent": 2, second: 3, third: 1}, lost=2),
+    )
+
+
+fireplace_grade = Exercise(
+    id="missing.fireplaces",
+    name="fireplace_grade",
+    starter="""
+        def fireplace_grade(train, test):
+            # Your code here.
+            ...
+    """,
+    inputs=_fireplaces,
+    points=2,
+    hints=[
+        "There are two kinds of gap, and `Fireplaces` tells them apart. Deal with one at a time.",
+        "`mode()` returns a Series, since there could be a tie, so take its first item. Fill "
+        "with that, and `mask` the houses that have no fireplace.",
+    ],
+)
+
+
+@fireplace_grade.reference
+def _grade(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    filled = test["FireplaceQu"].fillna(train["FireplaceQu"].mode().iloc[0])
+    return filled.mask(test["Fireplaces"] == 0, "absent")
+
+
+@fireplace_grade.mistake(
+    "Every gap has become 'absent', even where the house has a fireplace. Those need the "
+    "commonest real grade, so find the mode before you add the new level."
+)
+def _all_absent(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    return test["FireplaceQu"].fillna("absent")
+
+
+@fireplace_grade.mistake("Houses with no fireplace have been given a grade. They are 'absent'.")
+def _all_mode(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    return test["FireplaceQu"].fillna(train["FireplaceQu"].mode().iloc[0])
+
+
+@fireplace_grade.mistake(
+    "The lost grades are still gaps. If you gave `fillna` the result of `mode()`, that is a "
+    "Series, and it is matched by row label. Take its first item."
+)
+def _mode_as_series(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    return test["FireplaceQu"].mask(test["Fireplaces"] == 0, "absent")
+
+
+@fireplace_grade.mistake("This is the commonest grade in `test`. Learn it from `train`.")
+def _mode_of_test(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    return _grade(test, test)
+
+
+def _survey(rng: np.random.Generator) -> Case:
+    """Gaps are commoner at high x, so the known rows are not typical."""
+    rows, index = 1200, shuffled_index(rng, 1200)
+    z = rng.uniform(-1.7, 1.7, rows)
+    slope = rng.uniform(1.8, 2.5) * rng.choice([-1, 1])
+    y = rng.choice([0.1, 4, 30]) * (20 + slope * z + rng.normal(size=rows))
+    y[rng.random(rows) < 0.42 + 0.17 * z] = np.nan
+    return Case(
+        x=pd.Series(45 + 12 * z, index, name="x").round(1), y=pd.Series(y, index, name="y").round(3)
+    )
+
+
+lifelike_fill = Exercise(
+    id="missing.lifelike",
+    name="lifelike_fill",
+    starter="""
+        def lifelike_fill(x, y):
+            # Your code here.
+            ...
+    """,
+    inputs=_survey,
+    points=3,
+    hints=[
+        "A real value is a point on the line plus an error. Which part does a prediction leave "
+        "out?",
+        "Fit the line to the known rows and take their residuals. For each gap, add a randomly "
+        "chosen residual to the prediction.",
+    ],
+)
+
+
+def _line(x: pd.Series, y: pd.Series) -> pd.Series:
+    slope, intercept = np.polyfit(x[y.notna()], y.dropna(), 1)
+    return intercept + slope * x
+
+
+@lifelike_fill.reference
+def _lifelike(x: pd.Series, y: pd.Series) -> pd.Series:
+    line = _line(x, y)
+    return y.fillna(line + np.random.default_rng(0).choice((y - line).dropna(), len(y)))
+
+
+lifelike_fill.mistake(
+    "These are the best guesses, and they all lie exactly on the line, which exaggerates the "
+    "correlation. Real values scatter."
+)(lambda x, y: y.fillna(_line(x, y)))
+lifelike_fill.mistake(
+    "A constant ignores `x`. It flattens the relation and, since the gaps are mostly at high "
+    "`x`, it is not even right on average.",
+    how=["mean", "median"],
+)(lambda x, y, how: y.fillna(y.agg(how)))
+
+
+@lifelike_fill.judge
+def _blends_in(result: Any, case: Case) -> None:
+    x, y = case["x"], case["y"]
+    filled, gaps = as_column(result, y.index), y.isna()
+    if not np.isfinite(filled).all():
+        raise Wrong("Every gap should be filled with a finite number.")
+    if not np.allclose(filled[~gaps], y[~gaps]):
+        raise Wrong("Some known values have changed. Only the gaps should.")
+    line = _line(x, y)
+    misses = (filled - line)[gaps] / (y - line).std()
+    trend = _line(x[gaps], misses)
+    if (trend**2).mean() ** 0.5 > 0.4:
+        raise Wrong("The filled values do not follow the same line as the known ones.")
+    if not 0.75 <= misses.std() <= 1.25:
+        raise Wrong(
+            f"The filled values scatter round the line {misses.std():.2f} times as widely as "
+            "the known ones. That should be between 0.75 and 1.25."
+        )
