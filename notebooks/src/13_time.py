@@ -1,0 +1,329 @@
+# %% [markdown]
+# # 13. Time
+#
+# A bike-hire scheme in Washington wants to know how many bikes will be taken in each hour of next week. It has most of a year of records, and every row carries a timestamp. But a model learns by meeting similar cases again, and **next Tuesday at eight has never happened before.** Nor will any timestamp in the table ever come back.
+#
+# What does come back is eight o'clock, and Tuesday, and autumn. A timestamp is several clocks packed into one number, and this chapter is about unpacking them.
+#
+# By the end of this chapter you can:
+#
+# - pick the parts of a timestamp that help, including holidays and elapsed time;
+# - encode a cycle so that its end meets its beginning, in as much detail as the data needs;
+# - handle time zones, daylight saving and durations without silent errors.
+#
+# **Time:** about 45 minutes. **Builds on:** [chapter 4](04_categorical.ipynb), [chapter 6](06_construction.ipynb), [chapter 7](07_polynomials.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+import fekit
+
+sns.set_theme(style="whitegrid", palette="colorblind")
+
+bikes = fekit.load("bikeshare")
+when, hires = bikes["timestamp"], bikes["bikers"]
+parts = pd.DataFrame({"hour": when.dt.hour, "weekday": when.dt.day_of_week, "month": when.dt.month})
+parts.set_index(when).iloc[[0, 4000, 8000]]
+
+# %% [markdown]
+# Once a column holds real dates (`pd.to_datetime` converts text), `.dt` hands you its parts. Weekdays count from Monday, which is 0.
+#
+# ## One number, or its parts?
+#
+# We stand at the start of October and forecast a week with a decision tree, twice. One tree gets the timestamp as a single number, the days since the records began. The other gets the hour and the weekday, which is strictly *less* information. What will the first forecast look like?
+
+# %% alt="Hourly hires over one week in October, rising and falling each day. The tree given the timestamp predicts a flat line. The tree given hour and weekday follows the daily peaks, and the different shape of the weekend."
+from sklearn.tree import DecisionTreeRegressor
+
+elapsed = (when - when.min()) / pd.Timedelta(days=1)
+past, week = when < "2011-10-03", when.between("2011-10-03", "2011-10-09 23:00")
+views = {"timestamp": elapsed.to_frame(), "hour and weekday": parts[["hour", "weekday"]]}
+
+fig, ax = plt.subplots(figsize=(9, 3.4))
+ax.fill_between(when[week], hires[week], color="0.8", label="actual")
+for (name, columns), style in zip(views.items(), ["--", "-"], strict=True):
+    tree = DecisionTreeRegressor(min_samples_leaf=20, random_state=0)
+    forecast = tree.fit(columns[past], hires[past]).predict(columns[week])
+    ax.plot(when[week], forecast, style, label=name)
+    print(f"{name}: off by {(forecast - hires[week]).abs().mean():.0f} hires an hour")
+ax.set(
+    xlabel="Date", ylabel="Hires an hour", ylim=(0, 700), title="Only the parts come round again"
+)
+ax.tick_params(axis="x", labelsize=9)
+ax.legend(ncols=3, loc="upper center")
+plt.show()
+
+# %% [markdown]
+# A flat line. Every future timestamp is beyond the tree's last threshold, so they all land in the same leaf, and the forecast is off by 131 hires an hour. With the parts it is off by 60. Throwing information away is what made the rows comparable.
+#
+# A tree can carve the hour into whatever pieces it likes. A linear model needs more help, so we turn to ridge regression, which is least squares with a light penalty. It always gets a working-day flag and the weather (as recorded, so a real forecast would do a little worse), and we vary how it sees the hour. We score it by mean absolute error (MAE), with `TimeSeriesSplit`, whose folds train on earlier rows and test on later ones. [Chapter 14](14_windows.ipynb) shows why that matters.
+
+# %%
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+
+conditions = bikes[["temp", "hum", "windspeed", "workingday"]]
+
+
+def forward_mae(*blocks):
+    features = np.column_stack([conditions, *blocks])
+    scoring = "neg_mean_absolute_error"
+    return -cross_val_score(Ridge(), features, hires, cv=TimeSeriesSplit(5), scoring=scoring).mean()
+
+
+hour = parts["hour"]
+print(f"no hour: {forward_mae():.0f}    hour as a number: {forward_mae(hour):.0f}")
+
+# %% [markdown]
+# ## The day is a circle
+#
+# The hour as a number takes the error only from 95 to 88. It claims that demand changes steadily all day, and that 23:00 is as far from midnight as two times can be. A clock face knows better. Turn the hour into an angle, and give the model the two coordinates of the hand's tip, its sine and cosine. The **period** is the length of one full turn.
+
+
+# %%
+def circle(values, period):
+    angle = 2 * np.pi * np.asarray(values) / period
+    return np.column_stack([np.sin(angle), np.cos(angle)])
+
+
+day = np.arange(24)
+for period in [24, 23]:
+    points = circle(day, period)
+    steps = np.linalg.norm(points[[23, 0]] - points[[0, 1]], axis=1)
+    print(f"period {period}: from 23 to 0 is {steps[0]:.2f}, from 0 to 1 is {steps[1]:.2f}")
+assert np.allclose(circle([23], 23), circle([0], 23)) and np.allclose(*circle([3, 9], 24)[:, 0])
+
+# %% alt="Three placements of the 24 hours. With period 24 they are evenly spaced round a circle. With period 23, hours 23 and 0 share one point. With the sine alone they collapse onto a line, where 3 and 9 share one point."
+faces = {"period 24": circle(day, 24), "period 23": circle(day, 23)}
+faces["sine alone"] = circle(day, 24) * [1, 0]
+labels = [{0: "0", 3: "3", 12: "12", 21: "21", 23: "23"}, {0: "23 and 0"}, {3: "3 and 9"}]
+
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.8), sharex=True, sharey=True, layout="constrained")
+for ax, (name, points), marked in zip(axes, faces.items(), labels, strict=True):
+    ax.plot(*points.T, "o")
+    for k, text in marked.items():
+        ax.annotate(text, points[k], (0, 8), textcoords="offset points", ha="center", weight="bold")
+    ax.set(xlabel="Sine", title=name, aspect="equal", xlim=(-1.3, 1.3), ylim=(-1.2, 1.35))
+axes[0].set_ylabel("Cosine")
+fig.suptitle("One clock face, and two ways to break it")
+plt.show()
+
+# %% [markdown]
+# With a period of 24, the step across midnight is 0.26, like every other. The two broken faces are common in real code. Dividing by `hour.max()` gives a period of 23, which makes 23:00 and midnight the same moment. And the sine alone cannot tell three in the morning from nine, when the streets are full. The period is the *number* of values, and a circle needs *both* coordinates.
+#
+# Is the circle enough? A weighted sum of one sine and one cosine is a single smooth wave, with one peak a day. Here are two more flexible codings. A **periodic spline** is a set of smooth bumps, like those of [chapter 7](07_polynomials.ipynb), which wrap round midnight. One-hot coding gives up on smoothness, and lets every hour have its own level.
+
+# %%
+from sklearn.preprocessing import SplineTransformer
+
+knots = np.linspace(0, 24, 13).reshape(-1, 1)  # first and last are one period apart
+spline = SplineTransformer(knots=knots, extrapolation="periodic")
+codings = {
+    "number": parts[["hour"]],
+    "sine and cosine": circle(hour, 24),
+    "periodic spline": spline.fit_transform(parts[["hour"]]),
+    "one-hot": pd.get_dummies(hour),
+}
+errors = pd.Series({name: forward_mae(columns) for name, columns in codings.items()})
+assert (errors.diff().iloc[1:3] < -5).all() and abs(errors.diff().iloc[3]) < 1
+widths = [columns.shape[1] for columns in codings.values()]
+pd.DataFrame({"columns": widths, "MAE": errors.round().astype(int)})
+
+# %% alt="Mean hires by hour, as dots with a morning and an evening peak, against four fitted curves. The number gives a ramp and sine and cosine one broad wave. The spline and one-hot coding follow both peaks."
+fig, axes = plt.subplots(1, 4, figsize=(11, 3), sharey=True, layout="constrained")
+for ax, (name, columns) in zip(axes, codings.items(), strict=True):
+    fitted = pd.Series(Ridge().fit(columns, hires).predict(columns))
+    ax.plot(hires.groupby(hour).mean(), ".", color="0.3", label="actual mean")
+    ax.plot(fitted.groupby(hour).mean(), label="fitted")
+    ax.set(xlabel="Hour", xticks=range(0, 24, 6), title=name)
+axes[0].set_ylabel("Hires an hour")
+axes[0].legend(fontsize=9)
+fig.suptitle("One wave cannot have two rush hours")
+plt.show()
+
+# %% [markdown]
+# Sine and cosine reach 79, and the spline 68, which is as good as one-hot with half the columns. The famous trick is the *smallest* coding that closes the circle, and not the best. Smooth codings earn their place when rows are few or the cycle has many steps, such as the minutes of a day.
+#
+# One-hot can draw any daily profile, so it may look like the end of the road. But it draws only *one*.
+
+# %% alt="Mean hires by hour on working days and on days off. Working days have sharp peaks at 8 and 17 o'clock. Days off have one broad hump in the early afternoon."
+working = bikes["workingday"] == 1
+crossed = pd.get_dummies(hour + 24 * working)  # one column for each hour of each kind of day
+crossed_error = forward_mae(crossed)
+print(f"hour crossed with working day: {crossed_error:.0f}")
+assert crossed_error < errors.min() - 8
+
+kind = working.map({True: "working day", False: "day off"}).rename(None)
+ax = hires.groupby([hour, kind]).mean().unstack().plot(style=["s--", "o-"], figsize=(7, 3.2))
+ax.set(xlabel="Hour", ylabel="Mean hires an hour", title="There are two kinds of day")
+plt.show()
+
+# %% [markdown]
+# Eight o'clock means a rush on Tuesday and a lie-in on Sunday. A working-day flag by itself can only raise or lower the whole curve. Crossing it with the hour, as in [chapter 6](06_construction.ipynb), gives each kind of day its own profile, and the error falls to 57.
+#
+# ### Try it: how many waves make a day?
+#
+# A **harmonic** is a further sine and cosine pair that goes round two, three or more times a day. The explorer uses the hour alone. It learns from rows drawn from every other day, and is scored on the days between.
+#
+# 1. Add harmonics one at a time. How many does the morning rush need? Compare twelve with one-hot.
+# 2. Give each kind of day its own curve. Which kind is content with fewer harmonics?
+# 3. Keep the separate curves and learn from only `50` rows. Does one-hot still beat a single harmonic? What does it predict for an hour that it has not seen?
+
+# %%
+from fekit.explorers.time import DailyProfileExplorer
+
+DailyProfileExplorer()
+
+# %% [markdown]
+# ## The slower clocks
+#
+# Where did `workingday` come from? Weekends are in the timestamp, and holidays need a calendar. `normalize` sets each time to midnight, so that all the hours of a holiday match its date.
+
+# %%
+from pandas.tseries.holiday import USFederalHolidayCalendar
+
+holidays = USFederalHolidayCalendar().holidays(when.min(), when.max())
+our_working = (parts["weekday"] < 5) & ~when.dt.normalize().isin(holidays)
+when[our_working != working].dt.strftime("%A %d %B").unique().tolist()
+
+# %% [markdown]
+# We match the table on every day but one, when the city observed Emancipation Day, a holiday of its own. Calendars are local knowledge.
+#
+# Seasons come from the month. Keep it as a number or an ordered category, because text sorts alphabetically, even when it is made of digits.
+
+# %% alt="Mean hires by month, drawn twice. With the months sorted as text, 10, 11 and 12 come straight after 1 and the line zigzags. In calendar order it is one arch with its top in summer."
+fig, axes = plt.subplots(1, 2, figsize=(9, 2.8), sharey=True, layout="constrained")
+months = {"as text": parts["month"].astype(str), "as numbers": parts["month"]}
+for ax, (name, month) in zip(axes, months.items(), strict=True):
+    means = hires.groupby(month).mean()
+    ax.plot(range(12), means, "o-")
+    ax.set_xticks(range(12), means.index)
+    ax.set(xlabel=f"Month, sorted {name}")
+axes[0].set_ylabel("Mean hires an hour")
+fig.suptitle("Sorting months as text invents a second peak")
+plt.show()
+
+# %% [markdown]
+# It is tempting to extract every part that `.dt` offers. Each must pass two tests: is there a reason for it to matter, and have we seen it come round? We offer four more to our best model.
+
+# %%
+extras = {
+    "day of the month, one-hot": pd.get_dummies(when.dt.day),
+    "month, one-hot": pd.get_dummies(parts["month"]),
+    "day of the year, circle": circle(when.dt.day_of_year, 365),
+    "days elapsed": elapsed,
+}
+change = pd.Series({name: forward_mae(crossed, each) for name, each in extras.items()})
+change -= crossed_error
+assert change.idxmin() == "month, one-hot" and (change.iloc[[0, 3]].abs() < 1).all()
+change.round(1)
+
+# %% [markdown]
+# These are changes in the error, so lower is better. The day of the month has no reason to matter, and does not. The days elapsed let a linear model follow a trend, which adds almost nothing here. The circle of the year is a sound idea and *raises* the error by 3.9: no fold has seen a whole year, so the model must guess the rest of the wave from a piece of it.
+#
+# Only the month helps, by 2.8, and it cannot be by foreseeing months that have never occurred. More likely it soaks up the scheme's growth in past months, for which the temperature would otherwise take the credit. To learn seasons, you need more than one year.
+#
+# ## Whose eight o'clock?
+#
+# The bikes were logged by the clock on the wall. Most computer systems log in **UTC**, one clock for the whole world, and so does our table of flights from New York. Delays build up through an airport's day, so the hour of departure should predict a late arrival. We use the hour itself as a risk score, and measure its AUC.
+
+# %% alt="Share of flights arriving late against hour of departure. By UTC hour the curve is cut in two, with the worst hours at the far left and the best in the middle. By New York hour it rises steadily from early morning to evening."
+from sklearn.metrics import roc_auc_score
+
+flights = fekit.load("flights").dropna(subset="arr_delay")
+late, utc = flights["arr_delay"] > 15, flights["sched_dep_utc"]
+local = utc.dt.tz_convert("America/New_York")
+
+fig, axes = plt.subplots(1, 2, figsize=(9, 3), sharex=True, sharey=True, layout="constrained")
+for ax, (name, clock) in zip(axes, {"UTC": utc, "New York": local}.items(), strict=True):
+    print(f"{name} hour: AUC {roc_auc_score(late, clock.dt.hour):.2f}")
+    ax.plot(100 * late.groupby(clock.dt.hour).mean(), "o")
+    ax.set(xlabel=f"Hour of departure ({name})")
+axes[0].set_ylabel("Over 15 minutes late (%)")
+fig.suptitle("Midnight in UTC cuts New York's evening in two")
+plt.show()
+
+# %%
+assert roc_auc_score(late, local.dt.hour) > roc_auc_score(late, utc.dt.hour) + 0.05
+rate_by_utc_hour = late.groupby(utc.dt.hour).transform("mean")  # what one-hot hours would learn
+assert abs(roc_auc_score(late, rate_by_utc_hour) - roc_auc_score(late, local.dt.hour)) < 0.01
+
+# %% [markdown]
+# The AUC goes from 0.56 to 0.63 with no new data. One-hot hours would hardly have minded the cut, but a number does. On the local clock, the jump from 23 to 0 falls in the night when nothing flies, so here a plain number serves well and no circle is needed.
+#
+# Could we just subtract five hours? Only in winter. Under **daylight saving**, New York is four hours behind UTC, and a named zone knows the dates of the change.
+
+# %%
+wrong_hour = (utc - pd.Timedelta(hours=5)).dt.hour != local.dt.hour
+print(f"a fixed offset gives {wrong_hour.mean():.0%} of flights the wrong hour")
+
+# %% [markdown]
+# The worse trap comes when a file stores UTC times without saying so. Such times are called *naive*, and pandas has two methods with confusable names. `tz_localize` **declares** which clock the digits were read from, and leaves them alone. `tz_convert` **translates** to another clock.
+
+# %%
+noon = pd.Timestamp("2013-07-01 12:00")  # logged in UTC
+declared = noon.tz_localize("America/New_York")
+translated = noon.tz_localize("UTC").tz_convert("America/New_York")
+print(f"localised only: hour {declared.hour}    localised, then converted: hour {translated.hour}")
+
+# %% [markdown]
+# Both run without complaint, and only the 8 is right. Declare the zone that the data was recorded in, and then convert to the zone in which people were living it.
+#
+# ## How long since?
+#
+# Subtracting two timestamps gives a duration, and durations make good features: the age of an account, the time since the last service, the days until Christmas. For each aircraft, we take the time since its previous departure in our table.
+
+# %%
+rest = utc.groupby(flights["tailnum"]).diff().dropna()
+print(f"longest, by .seconds:         {rest.dt.seconds.max() / 3600:.2f} hours")
+print(f"longest, by .total_seconds(): {rest.dt.total_seconds().max() / 3600:,.0f} hours")
+assert pd.Timedelta(days=2, hours=1).seconds == 3600
+
+# %% [markdown]
+# `.seconds` is only what is left over after the whole days, so it never reaches 24 hours, and two days and an hour comes out as one hour. The numbers look plausible, which is what makes the bug last. Use `.total_seconds()`, or divide by a `pd.Timedelta`. And subtract times that know their zone, since on a wall clock one night a year has an hour missing and another has an hour twice.
+#
+# ## Test yourself
+#
+# **1.** Months are numbered from `1` to `12`. What period do you use, and need you subtract one first?
+#
+# <details><summary>Answer</summary>
+#
+# Twelve, because there are twelve values. Subtracting one only turns the circle, and changes no distance. Here the maximum happens to equal the period, which is how the habit of dividing by the maximum gets started.
+#
+# </details>
+#
+# **2.** You replace the hour by its sine and cosine in a random forest. Do you expect the gain that ridge had?
+#
+# <details><summary>Answer</summary>
+#
+# No. Trees can already cut the plain hour into any set of intervals, and joining late evening to early morning costs them one extra split. Cyclic codings matter to linear models and to models that measure distances.
+#
+# </details>
+#
+# **3.** A model of office electricity use, built on the UTC hour, is accurate all winter. From late March its morning rise comes an hour too late. Why?
+#
+# <details><summary>Answer</summary>
+#
+# The clocks went forward. People follow the local clock, so they now arrive an hour earlier in UTC. Convert to the office's named zone before taking the hour. (For a solar panel, UTC would be the better clock.)
+#
+# </details>
+#
+# **4.** You have sales from January to September. Why will a one-hot month not prepare the model for Christmas?
+#
+# <details><summary>Answer</summary>
+#
+# December's column is zero in every training row, so nothing is learned about it. A cycle must have been seen, preferably more than once, before any coding of it can help.
+#
+# </details>
+#
+# ## Take away
+#
+# - A timestamp never recurs, and its parts do. Keep those that have a reason to matter and have come round in your data.
+# - Sine and cosine close the circle, with a period equal to the number of values. Splines, harmonics or one-hot add detail, and a cross with the kind of day can add more.
+# - Take hours from the local clock, by declaring a zone and then converting.
+# - Measure durations with `total_seconds`.
+#
+# Now set the clocks in [the exercises](../exercises/13_time.ipynb). Everything here came from the calendar. In [14. Windows](14_windows.ipynb), the features come from what has just happened.
