@@ -1,0 +1,311 @@
+# %% [markdown]
+# # 14. Windows
+#
+# A wholesaler sends you a spreadsheet with a row for each product and a column for each month, and asks for next month's orders. There is no target column, and there are hardly any features. There is only the past. **How do you turn a history into a table that a model can learn from?**
+#
+# It takes about five lines. It is also the easiest place in this course to fool yourself, so once we have a forecaster we will hand it pure noise, and watch it succeed twice.
+#
+# By the end of this chapter you can:
+#
+# - build lags and rolling statistics for many series at once, using only what was known at the time;
+# - choose a window size by a fair comparison;
+# - test a forecast with forward-only splits, against baselines that are hard to beat.
+#
+# **Time:** about 50 minutes. **Builds on:** [chapter 1](01_features.ipynb), [chapter 13](13_time.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+import fekit
+
+sns.set_theme(style="whitegrid", palette="colorblind")
+
+# %% [markdown]
+# We make up the order book, so that we know what there is to find. Each of 60 products has its own size and a pattern that repeats every 2, 3 or 4 months, plus noise with a standard deviation of 5 kg. The model will be told none of this. A few entries are lost, as they would be.
+
+# %%
+rng = np.random.default_rng(0)
+months = pd.date_range("2020-01", periods=48, freq="MS")
+patterns = [rng.uniform(60, 140) + rng.uniform(-40, 40, cycle) for cycle in [2, 3, 4] * 20]
+orders = np.array([np.resize(pattern, 48) for pattern in patterns]) + rng.normal(0, 5, (60, 48))
+orders[rng.random(orders.shape) < 0.005] = np.nan
+
+book = pd.DataFrame(orders.round(), columns=months.strftime("%Y-%m"))
+book.insert(0, "product", [f"P{number:02}" for number in range(60)])
+book.insert(1, "chilled", rng.integers(0, 2, 60))
+book.iloc[:3, :8]
+
+# %% [markdown]
+# ## From a history to a table
+#
+# This layout is called **wide**. A model needs one row for each thing to be predicted, which here is one product in one month. That is the **long** layout, and `melt` produces it. Columns named in `id_vars`, like the unchanging `chilled`, are copied onto each of their product's rows.
+
+# %%
+sales = book.melt(id_vars=["product", "chilled"], var_name="month", value_name="kg")
+sales["month"] = pd.to_datetime(sales["month"])
+sales = sales.sort_values(["product", "month"], ignore_index=True)
+
+# %% [markdown]
+# Now `kg` is the target, and its features are its own earlier values. The value from $k$ steps ago is called **lag** $k$, and `shift(k)` fetches it by moving the column down $k$ rows. It knows nothing of dates or products. So the rows must be in order, with no month left out, and we must shift within each product, or one product's first month would inherit another's last.
+
+# %%
+history = sales.groupby("product")["kg"]
+lags = pd.DataFrame({f"lag {k}": history.shift(k) for k in range(1, 12)})
+sales.join(lags.iloc[:, :3]).iloc[46:53]
+
+# %% [markdown]
+# Each row now holds a **window** on the past, and the window slides forward by one month from row to row. You can see each value travel diagonally, and stop at the boundary between products. A window of three costs every product its first three rows. We drop those, and any row whose target is missing: a feature may be imputed, but an invented target would only teach the model our own guess.
+#
+# ## How far back?
+#
+# One linear model will serve all the products. It trains on the first three years and is tested on the fourth. Longer windows lose more rows, so to compare sizes fairly we use only the rows that *every* size can use. The longest cycle is four months. How many lags do you expect to need?
+
+# %% alt="Test error against window size from 1 to 11. It falls in steps up to six lags and then levels off, staying above a dashed line that marks the noise."
+from sklearn.linear_model import LinearRegression
+
+table = sales.join(lags).dropna()
+train, test = table[table["month"] < "2023"], table[table["month"] >= "2023"]
+by_size = pd.Series(dtype=float)
+for size in range(1, 12):
+    columns = ["chilled", *lags.columns[:size]]
+    model = LinearRegression().fit(train[columns], train["kg"])
+    by_size[size] = (model.predict(test[columns]) - test["kg"]).abs().mean()
+print(by_size.round(1).to_dict())
+assert by_size[6] < 0.8 * by_size[4] and by_size[6] < by_size[1] / 2
+
+ax = by_size.plot(style="o-", label="linear model", figsize=(7, 3.2), xticks=by_size.index)
+ax.axhline(5 * np.sqrt(2 / np.pi), color="black", linestyle="--", label="noise alone")
+ax.set(xlabel="Window size (months)", ylabel="Mean absolute error (kg)", ylim=(0, None))
+ax.set_title("Three cycles at once need more lags than the longest")
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# Four lags would be enough if we knew each product's cycle. But one set of coefficients has to continue all three kinds of pattern, and the mean absolute error (MAE) is still 11.8 kg. With six it is 8.3, because a rule then exists that suits all three: *the total of any three consecutive months is the same as it was four months earlier*. On the patterns without their noise, it is exact.
+
+# %%
+for pattern in patterns:
+    kg = pd.Series(np.resize(pattern, 48))
+    rule = kg.shift(4) + kg.shift(5) + kg.shift(6) - kg.shift(1) - kg.shift(2)
+    assert np.allclose(rule[6:], kg[6:])
+
+# %% [markdown]
+# That rule adds up five noisy numbers, so further lags still help, by averaging the noise away. The gains shrink, and each lag costs a month of rows.
+#
+# ### Try it: slide the window
+#
+# The shaded months are all that the model sees, and the star is its forecast for the next one. The orders follow the same recipe as ours, with none lost.
+#
+# 1. With a window of `1`, slide along the product with the two-month cycle. Why is the forecast high just when the orders are low?
+# 2. Widen the window to `2`, then `3`, then `4`, and look at each cycle's error. Does a longer window help every product?
+# 3. Find the smallest window that brings all three errors under `10` kg. Which cycle gains nothing from the last step?
+
+# %%
+from fekit.explorers.windows import SlidingWindowExplorer
+
+SlidingWindowExplorer()
+
+# %% [markdown]
+# ## Summaries of a window
+#
+# In place of many lags you can give the model a summary of them. A **rolling** statistic, such as a mean, maximum or standard deviation, covers a window of fixed length. An **expanding** one covers everything so far. `transform` applies the recipe to each product separately.
+
+# %% alt="Monthly orders of one product with a four-month cycle. The mean of the previous three months wobbles, the mean of the previous four is nearly flat, and the expanding mean settles to a level line."
+summaries = {
+    "previous 3 months": history.transform(lambda kg: kg.shift(1).rolling(3).mean()),
+    "previous 4 months": history.transform(lambda kg: kg.shift(1).rolling(4).mean()),
+    "all previous months": history.transform(lambda kg: kg.shift(1).expanding().mean()),
+}
+one = sales.assign(**summaries).query("product == 'P02'").set_index("month").head(24)
+
+ax = one["kg"].plot(style=".-", color="0.7", label="orders", figsize=(9, 3.2))
+one[list(summaries)].plot(ax=ax, style=["--", "-", ":"], linewidth=2)
+ax.set(xlabel="Month", ylabel="Orders (kg)", title="A mean over one whole cycle removes the cycle")
+ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+plt.show()
+
+# %% [markdown]
+# A mean tells the model the product's level, and forgets the order of the months. That makes it a good companion to lags and a poor substitute. Notice that each recipe starts with `shift(1)`. What if we left it out?
+#
+# ## Forecasting the unforecastable
+#
+# A laboratory checks its method on a sample that is known to contain nothing. Ours is **white noise**, a series of independent random numbers. Its past says nothing about its future, so any skill that we find is a bug.
+
+# %% alt="Two scatter plots of a white-noise value against a three-step rolling mean. Without a shift the cloud slopes upwards. With a shift it is round."
+noise = pd.Series(np.random.default_rng(0).normal(size=1500))
+means = {
+    "rolling(3)": noise.rolling(3).mean(),
+    "shift(1).rolling(3)": noise.shift(1).rolling(3).mean(),
+}
+
+fig, axes = plt.subplots(1, 2, figsize=(8, 3.2), sharex=True, sharey=True, layout="constrained")
+for ax, (name, feature) in zip(axes, means.items(), strict=True):
+    print(f"{name}: squared correlation {feature.corr(noise) ** 2:.2f}")
+    ax.plot(feature, noise, ".", alpha=0.3)
+    ax.set(xlabel=f"Mean from {name}")
+axes[0].set_ylabel("Value to predict")
+fig.suptitle("An unshifted window contains the answer")
+plt.show()
+assert abs(means["rolling(3)"].corr(noise) ** 2 - 1 / 3) < 0.05
+
+# %% [markdown]
+# pandas ends a rolling window *at the current row*. The target is one of the three numbers in its own feature, which therefore "explains" a third of its variance, give or take sampling error. No way of splitting the rows can catch this, because the leak is inside each row. **Shift, then roll.**
+#
+# So now we are careful. Every feature is a properly shifted mean of the past. The target is the mean of the coming 20 steps, as when you forecast next month's average from daily data. We cross-validate as usual, scoring by R², for which 1 is perfect and 0 is no better than a constant.
+
+# %%
+from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
+
+past = pd.DataFrame({size: noise.shift(1).rolling(size).mean() for size in range(20, 201, 20)})
+future = noise.rolling(20).mean().shift(-19)  # this step and the 19 after it
+usable = past.notna().all(axis=1) & future.notna()
+past, future = past[usable], future[usable]
+
+shuffled = KFold(5, shuffle=True, random_state=0)
+print(f"R² {cross_val_score(KNeighborsRegressor(3), past, future, cv=shuffled).mean():.2f}")
+
+# %% [markdown]
+# An R² of 0.82, on noise, and no feature has seen the future. This time the leak is *between* rows. Consecutive windows overlap almost entirely, so each row is a near copy of the next, in its features and in its target. Shuffling puts a test row's twins in the training set, where nearest neighbours looks them up.
+#
+# The cure is to test as you would forecast. **Forward-only** splits train on earlier rows and test on later ones. They also need a **gap**: the targets of the last training rows reach 19 steps ahead, and would not yet be known when the first test forecast is made.
+
+# %% alt="Five shuffled folds and five forward-only folds, drawn as rows along time. In the shuffled folds, training and test rows are finely mixed. In the forward folds a growing block of training rows is followed by a small gap and a block of test rows."
+splits = {"shuffled": shuffled, "forward, with a gap": TimeSeriesSplit(5, gap=19)}
+
+fig, axes = plt.subplots(1, 2, figsize=(10, 2.8), sharey=True, layout="constrained")
+for ax, (name, split) in zip(axes, splits.items(), strict=True):
+    for fold, (learn, score) in enumerate(split.split(past), start=1):
+        (learned,) = ax.plot(learn, np.full(len(learn), fold), "|", color="0.7", markersize=7)
+        (scored,) = ax.plot(
+            score, np.full(len(score), fold), "|", color="C0", markersize=15, mew=0.4
+        )
+    ax.set(xlabel="Row, in order of time", title=name, ylim=(5.6, 0.4), yticks=range(1, 6))
+axes[0].set_ylabel("Fold")
+fig.legend([learned, scored], ["train", "test"], loc="outside right center")
+fig.suptitle("Shuffling surrounds every test row with its own neighbours in time")
+plt.show()
+
+# %%
+models = {"3 neighbours": KNeighborsRegressor(3), "linear": LinearRegression()}
+skill = pd.DataFrame(index=list(models), columns=list(splits), dtype=float)
+for name, model in models.items():
+    skill.loc[name] = [cross_val_score(model, past, future, cv=cv).mean() for cv in splits.values()]
+assert (skill.iloc[:, 1] < 0).all() and skill.loc["linear", "shuffled"] < 0.1
+skill.round(1)
+
+# %% [markdown]
+# Tested forwards, both models score below zero, worse than a constant, which is the truth. Look also at the linear model under shuffling. It is too stiff to memorise twins and scores only 0.1, so the faulty split can go unnoticed until the day that you try a flexible model.
+#
+# ## A real forecast
+#
+# Here are monthly counts of jobs in 14 sectors of the United States economy. We will forecast one month ahead from 2015 onwards. Before fitting anything, we try two forecasts that need no model.
+
+# %%
+from sklearn.metrics import r2_score
+
+jobs = fekit.load("us_employment").sort_values(["Title", "Month"])
+employed, recent = jobs.groupby("Title")["Employed"], jobs["Month"] >= "2015"
+effortless = {
+    "same as last month": employed.shift(1),
+    "the sector's average before 2015": jobs["Title"].map(
+        jobs[~recent].groupby("Title")["Employed"].mean()
+    ),
+}
+for name, forecast in effortless.items():
+    print(f"{name}: R² {r2_score(jobs['Employed'][recent], forecast[recent]):.3f}")
+
+# %% alt="Employment in 14 sectors from 1990 to 2019. The lines run at very different heights, from under one million to over twenty million, and each changes slowly compared with the distances between them."
+ax = (jobs.pivot(index="Month", columns="Title", values="Employed") / 1000).plot(
+    color="C0", linewidth=0.9, legend=False, figsize=(7, 3.4)
+)
+ax.set(xlabel="Year", ylabel="Jobs (millions)", title="Sectors differ far more than months do")
+plt.show()
+
+# %% [markdown]
+# An R² of 0.999 for copying, and 0.867 for a forecast that never changes. Pooled over many series, R² mostly rewards knowing that government employs more people than mining. We need a target that is comparable across sectors and is really in doubt: the **growth** since last month, in per cent.
+#
+# And we need **baselines**, rules so simple that a model must beat them to deserve its keep. The *naive* forecast repeats the last value, of the level or of the growth. The *seasonal naive* forecast repeats the growth of the same month last year.
+
+# %%
+jobs["growth"] = 100 * employed.pct_change()
+growth_lags = pd.DataFrame({k: jobs.groupby("Title")["growth"].shift(k) for k in range(1, 14)})
+known, growth = growth_lags.notna().all(axis=1) & ~recent, jobs["growth"]
+
+forecasts = {
+    "no change": 0,
+    "last month's growth": growth_lags[1],
+    "last year's growth": growth_lags[12],
+}
+baselines = pd.Series(
+    {name: (each - growth)[recent].abs().mean() for name, each in forecasts.items()}
+)
+baselines.round(2)
+
+# %% alt="Error in monthly growth against window size. From 1 to 11 lags it declines slowly and stays far above a dashed line for last year's growth. At 12 lags it drops onto that line, and at 13 it is barely below."
+lagged = pd.Series(dtype=float)
+for size in range(1, 14):
+    window = growth_lags.iloc[:, :size]
+    model = LinearRegression().fit(window[known], growth[known])
+    lagged[size] = (model.predict(window[recent]) - growth[recent]).abs().mean()
+seasonal = baselines["last year's growth"]
+print(lagged[[1, 11, 12, 13]].round(2).to_dict())
+assert lagged[:11].min() > 2 * seasonal and 0.9 * seasonal < lagged[13] < seasonal
+
+ax = lagged.plot(style="o-", label="linear model on lags", figsize=(7, 3.2), xticks=lagged.index)
+ax.axhline(seasonal, color="black", linestyle="--", label="last year's growth")
+ax.set(xlabel="Window size (months)", ylabel="MAE (percentage points)", ylim=(0, 1))
+ax.set_title("Thirteen lags and a model barely beat copying last year")
+ax.legend(loc="lower left", ncols=2)
+plt.show()
+
+# %% [markdown]
+# Every window from 1 to 11 months loses heavily to the seasonal baseline, whose error is 0.27 percentage points. Shops hire before each Christmas and builders each spring, and those windows stop just short of seeing it. With 13 lags the model reaches 0.26.
+#
+# That is a thin reward, and it is the honest one. Set beside "no change", at 0.87, the same model would have looked like a triumph. Nearly all its skill is one feature, lag 12, which you could have chosen from knowing the subject.
+#
+# ## Test yourself
+#
+# **1.** Sales figures reach you two months late: when you forecast June, the latest that you have is March. How do you build a three-month rolling mean?
+#
+# <details><summary>Answer</summary>
+#
+# `shift(3).rolling(3).mean()`, which for June covers January to March. The shift is set by what is known when the forecast is made. April and May are in your historical table, so nothing will warn you if you use them.
+#
+# </details>
+#
+# **2.** A shop's table has no rows for days on which it was shut. Is `shift(7)` the same day last week?
+#
+# <details><summary>Answer</summary>
+#
+# Not after a closure: it is seven *rows* ago. Add the missing days first (`asfreq` or `reindex`), or look the value up by date.
+#
+# </details>
+#
+# **3.** You pass the long `sales` table, sorted by product and then month, to `TimeSeriesSplit`. What does it test?
+#
+# <details><summary>Answer</summary>
+#
+# It splits by row position, so it trains on the first products and tests on later ones, over the same years. That is no test of forecasting. Split the list of months, and select rows by their month.
+#
+# </details>
+#
+# **4.** A colleague smooths a series with `rolling(7, center=True).mean()`, then builds lags from the smoothed series and validates forwards. Is that safe?
+#
+# <details><summary>Answer</summary>
+#
+# No. Yesterday's smoothed value already contains today and the two days after. The leak is inside the row, where no split can reach it. Running the pipeline on white noise would expose it.
+#
+# </details>
+#
+# ## Take away
+#
+# - Go from wide to long, sort, group, and shift. Shift before you roll.
+# - Compare window sizes on the same rows, and let the window reach back a whole season.
+# - Validate forwards, with a gap as long as the target's reach. Try the whole pipeline on noise.
+# - Report a forecast beside the naive and seasonal baselines, and distrust an R² pooled over series.
+#
+# Build some windows in [the exercises](../exercises/14_windows.ipynb). We found the cycles here by trying one lag after another; [15. Signals](15_signals.ipynb) finds them all at once.
