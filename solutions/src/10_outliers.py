@@ -97,7 +97,7 @@ assert len(changed) == 1
 changed
 
 # %% [markdown] tags=["reasoning"]
-# **Why it works.** On the real table the rule changes exactly one cell. It learns nothing from other rows, so it is safe to apply before cross-validation. Every comparison with NaN is False, which is why we test for the *impossible* years: keeping only the possible ones would hand a garage year to each house without a garage.
+# **Why it works.** On the real table the rule changes exactly one cell, and lands within a year of the chapter's guess. It learns nothing from other rows, so it is safe to apply before cross-validation. Every comparison with NaN is False, which is why we test for the *impossible* years: keeping only the possible ones would hand a garage year to each house without a garage.
 
 # %% [markdown]
 # ## 5. Odd in combination
