@@ -1,0 +1,339 @@
+"""Chapter 20: transformers, pipelines and leakage."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+from fekit.checking import (
+    Case,
+    Exercise,
+    Wrong,
+    as_column,
+    as_table,
+    expect_equal,
+    shuffled_index,
+)
+from fekit.datasets import load
+
+
+@functools.cache
+def _loans() -> pd.DataFrame:
+    return load("credit").dropna(subset=["Home"])
+
+
+def _fit_then_transform(train: pd.DataFrame, test: pd.DataFrame, **settings: Any) -> Case:
+    return Case(**settings).then("fit", train=train).then("transform", test=test)
+
+
+def _amounts_and_prices(rng: np.random.Generator) -> Case:
+    drawn = _loans()[["Age", "Price", "Amount"]].sample(12, random_state=rng)
+    return _fit_then_transform(drawn.iloc[:7], drawn.iloc[7:])
+
+
+loan_share = Exercise(
+    id="pipelines.loan_share",
+    name="loan_share_step",
+    starter="""
+        def loan_share_step():
+            # Your code here.
+            ...
+    """,
+    inputs=_amounts_and_prices,
+    hints=[
+        "Does this feature need anything from other rows? That decides which kind of transformer.",
+        "Write a function from a table to the ratio, and return `FunctionTransformer(function)`, "
+        "with no brackets after your function's name.",
+    ],
+)
+
+
+def _share(loans: pd.DataFrame) -> pd.DataFrame:
+    return (loans["Amount"] / loans["Price"]).to_frame("share")
+
+
+loan_share.reference(lambda: FunctionTransformer(_share))
+loan_share.mistake("The ratio is upside down. The share is the amount over the price.")(
+    lambda: FunctionTransformer(lambda loans: 1 / _share(loans))
+)
+loan_share.mistake(
+    "This is the bare function. A pipeline needs an object with `fit` and `transform`, so wrap it."
+)(lambda: _share)
+
+
+class _Comparison(TransformerMixin, BaseEstimator):
+    """Marks values against a statistic. Its settings make the right answer and each mistake."""
+
+    def __init__(
+        self, statistic: Callable, above: Callable = np.greater, refit: bool = False
+    ) -> None:
+        self.statistic, self.above, self.refit = statistic, above, refit
+
+    def fit(self, table: pd.DataFrame, y: Any = None) -> Self:
+        self.limit_ = np.asarray(self.statistic(table))
+        return self
+
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self.above(table, self.fit(table).limit_ if self.refit else self.limit_)
+
+
+def _skewed_with_ties(rng: np.random.Generator) -> Case:
+    scales = pd.Series({"sepal": 10, "petal": 1, "stem": 100}) * rng.integers(1, 5, 3)
+    # The median is 5 and the mean is above 8; the test rows tie at 5, and are mostly higher.
+    ladders = (
+        [1, 2, 3, 4, 5, 6, 7, 20, 40],
+        [2, 5, 5.5, 7, 12, 13, 15, 30, 31, *[50] * rng.integers(0, 3)],
+    )
+    train, test = (
+        pd.DataFrame(
+            {name: rng.permutation(values) * scale for name, scale in scales.items()},
+            shuffled_index(rng, len(values)),
+        )
+        for values in ladders
+    )
+    return _fit_then_transform(train, test)
+
+
+above_median = Exercise(
+    id="pipelines.above_median",
+    name="AboveMedian",
+    starter="""
+        class AboveMedian(TransformerMixin, BaseEstimator):
+            def fit(self, X, y=None):
+                # Your code here.
+                ...
+
+            def transform(self, X):
+                # Your code here.
+                ...
+    """,
+    inputs=_skewed_with_ties,
+    points=2,
+    hints=[
+        "What has to be remembered between `fit` and `transform`? Store it on `self`.",
+        "In `fit`, keep `np.median(X, axis=0)` and return `self`. In `transform`, use `>`.",
+    ],
+)
+_medians = functools.partial(np.median, axis=0)
+above_median.reference(lambda: _Comparison(_medians))
+above_median.mistake(
+    "`np.median(X)` is one number for the whole table. Each column needs its own: pass `axis=0`."
+)(lambda: _Comparison(np.median))
+above_median.mistake("Values equal to the median are marked. Only those strictly above should be.")(
+    lambda: _Comparison(_medians, above=np.greater_equal)
+)
+above_median.mistake(
+    "The medians are taken from the table given to `transform`, so a single row is never above "
+    "its own. Learn them in `fit`, and only use them in `transform`."
+)(lambda: _Comparison(_medians, refit=True))
+above_median.mistake("This compares with the mean, which a long tail pulls above the median.")(
+    lambda: _Comparison(functools.partial(np.mean, axis=0))
+)
+
+
+def _ordinary_then_wild(rng: np.random.Generator) -> Case:
+    train, test = (
+        pd.DataFrame(values * [10, 1000], shuffled_index(rng, len(values)), ["age", "assets"])
+        for values in (
+            rng.uniform(3, 6, (11, 2)),
+            rng.permuted([[1, 1], [4, 4], [5, 5], [9, 9]], axis=0),
+        )
+    )
+    return _fit_then_transform(train.round(1), test, share=float(rng.choice([0.1, 0.2, 0.3])))
+
+
+capper = Exercise(
+    id="pipelines.capper",
+    name="Capper",
+    starter="""
+        class Capper(TransformerMixin, BaseEstimator):
+            def __init__(self, share=0.05):
+                self.tails = [share, 1 - share]
+
+            def fit(self, X, y=None):
+                return self
+
+            def transform(self, X):
+                low, high = np.quantile(X, self.tails, axis=0)
+                return np.clip(X, low, high)
+    """,
+    inputs=_ordinary_then_wild,
+    points=2,
+    hints=[
+        "Try `clone(Capper(0.1))` and read the error. Then ask what `fit` has learned.",
+        "`__init__` should do nothing but `self.share = share`. Move the quantiles into `fit`.",
+    ],
+)
+
+
+class _Capper(TransformerMixin, BaseEstimator):
+    def __init__(self, share: float) -> None:
+        self.share = share
+
+    def fit(self, table: pd.DataFrame, y: Any = None) -> Self:
+        self.limits_ = np.quantile(table, [self.share, 1 - self.share], axis=0)
+        return self
+
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.clip(*self.limits_, axis=1)
+
+
+capper.reference(_Capper)
+
+
+@capper.mistake(
+    "It can be cloned now, but the limits still come from the batch being transformed, so wild "
+    "values set their own. Learn them in `fit`."
+)
+class _LearnsInTransform(_Capper):
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        return _Capper(self.share).fit(table).transform(table)
+
+
+@capper.mistake("The limits are always those of the default share. Use `self.share` in `fit`.")
+def _ignores_the_setting(share: float) -> _Capper:
+    return _Capper(0.05)
+
+
+@capper.mistake("`fit` learns the limits now, and has lost its last line.")
+class _ForgetsSelf(_Capper):
+    def fit(self, table: pd.DataFrame, y: Any = None) -> Any:
+        super().fit(table)
+
+
+NUMBERS = ["Income", "Amount"]
+
+
+def _loans_with_surprises(rng: np.random.Generator) -> Case:
+    loans = _loans()[["Home", *NUMBERS]].dropna()
+    by_home = loans.groupby("Home")
+    homes = {"owner": 6, "rent": 4, "parents": 3, "priv": 1}
+    drawn = pd.concat(by_home.get_group(h).sample(n, random_state=rng) for h, n in homes.items())
+    is_test = drawn.groupby("Home").cumcount().to_numpy() == 0
+    train, test = (drawn[rows].sample(frac=1, random_state=rng) for rows in (~is_test, is_test))
+    train.loc[train.index[0], "Income"] = 2000  # so that the mean is far from the median
+    train.loc[train.index[1:3], "Income"] = test.loc[test.index[0], "Income"] = np.nan
+    return _fit_then_transform(train, test)
+
+
+prepare = Exercise(
+    id="pipelines.prepare_loans",
+    name="loan_preparer",
+    starter="""
+        def loan_preparer():
+            # Your code here.
+            ...
+    """,
+    inputs=_loans_with_surprises,
+    points=2,
+    hints=[
+        "Different columns get different steps, and the numbers need two steps in a row. Which "
+        "object does each of those jobs?",
+        "Put `make_pipeline(imputer, scaler)` inside a column transformer, beside an encoder "
+        "that has been told what to do with unknown levels.",
+    ],
+)
+
+
+def _preparer(*number_steps: Any, unknown: str = "ignore") -> ColumnTransformer:
+    encoder = OneHotEncoder(handle_unknown=unknown, sparse_output=False)
+    return make_column_transformer((make_pipeline(*number_steps), NUMBERS), (encoder, ["Home"]))
+
+
+@prepare.reference
+def _loan_preparer() -> ColumnTransformer:
+    return _preparer(SimpleImputer(strategy="median"), StandardScaler())
+
+
+@prepare.judge
+def _same_columns_in_any_order(result: Any, case: Case) -> None:
+    rows = case["test"].index
+    expected = _loan_preparer().fit(case["train"]).transform(case["test"])
+    names = [*NUMBERS, *sorted(set(case["train"]["Home"]))]
+    found = as_table(result, rows)
+    expect_equal(found.set_axis(range(found.shape[1]), axis=1), pd.DataFrame(expected, rows, names))
+
+
+prepare.mistake("The gaps are filled with the mean, which is `SimpleImputer`'s default.")(
+    lambda: _preparer(SimpleImputer(), StandardScaler())
+)
+prepare.mistake("The numbers are scaled first and filled second. The task asks for the reverse.")(
+    lambda: _preparer(StandardScaler(), SimpleImputer(strategy="median"))
+)
+prepare.mistake("A new kind of home stops the encoder. Tell it to ignore unknown levels.")(
+    lambda: _preparer(SimpleImputer(strategy="median"), StandardScaler(), unknown="error")
+)
+
+
+def _linked_applications(rng: np.random.Generator) -> Case:
+    # One chain of five rows, joined by email and phone in turn; a pair; and some strangers.
+    pairs = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 3), (4, 3)]
+    pairs += [(number, number) for number in range(5, rng.integers(7, 10))]
+    emails, phones = rng.choice(np.arange(10, 100), (2, 10), replace=False)
+    rows = [(f"u{emails[email]}@example.org", f"555-01{phones[phone]}") for email, phone in pairs]
+    table = pd.DataFrame(rows, shuffled_index(rng, len(rows)), ["email", "phone"])
+    return Case(applications=table.sample(frac=1, random_state=rng))
+
+
+same_person = Exercise(
+    id="pipelines.linked_rows",
+    name="split_groups",
+    starter="""
+        def split_groups(applications):
+            # Your code here.
+            ...
+    """,
+    inputs=_linked_applications,
+    points=3,
+    hints=[
+        "If A shares an email with B, and B a phone with C, then A and C belong together although "
+        "they share nothing. How far can such a chain run?",
+        "Give each row its own number. Replace it by the smallest number among rows with the same "
+        "email, then the same phone, and repeat until nothing changes.",
+    ],
+)
+
+
+@same_person.reference
+def _chains(applications: pd.DataFrame) -> pd.Series:
+    details = applications.to_numpy()
+    _, groups = connected_components((details[:, None] == details).any(axis=2))
+    return pd.Series(groups, applications.index)
+
+
+@same_person.judge
+def _same_partition(result: Any, case: Case) -> None:
+    rows = case["applications"].index
+    found = pd.factorize(as_column(result, rows, numeric=False))[0]
+    if (found < 0).any():
+        raise Wrong("Some rows have no group.")
+    wanted = _chains(case["applications"]).to_numpy()
+    for first, second in np.argwhere((found[:, None] == found) != (wanted[:, None] == wanted))[:1]:
+        pair = f"Rows {rows[first]} and {rows[second]}"
+        if wanted[first] == wanted[second]:
+            raise Wrong(f"{pair} are linked, directly or through others, and are in two groups.")
+        raise Wrong(f"{pair} have no link, and are in one group.")
+
+
+@same_person.mistake(
+    "These groups follow one column only, so rows that share the other can still be split.",
+    column=["email", "phone"],
+    coded=[False, True],
+)
+def _one_column(applications: pd.DataFrame, column: str, coded: bool) -> pd.Series:
+    return applications.groupby(column).ngroup() if coded else applications[column]
+
+
+@same_person.mistake(
+    "Grouping by both columns at once joins only rows that share both. Sharing either is enough."
+)
+def _both_at_once(applications: pd.DataFrame) -> pd.Series:
+    return applications.groupby(["email", "phone"]).ngroup()
