@@ -92,7 +92,7 @@ def test_a_bad_answer_is_told_why(answer, words):
         lambda frame: frame.iloc[::-1, ::-1],
         lambda frame: frame.astype("Float64"),
         lambda frame: frame.astype(object),
-        lambda frame: frame.round(6),
+        lambda frame: frame.round(4),
         lambda frame: frame.to_numpy().tolist(),
         lambda frame: frame.set_axis(range(3), axis=1),
         lambda frame: frame.add_prefix("z_"),

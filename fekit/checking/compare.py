@@ -19,7 +19,7 @@ from fekit.checking.shapes import (
     show,
 )
 
-TOLERANCE = 1e-5
+TOLERANCE = 1e-4  # relative and absolute: a result rounded to four places is still right
 
 
 def expect_equal(
