@@ -201,7 +201,7 @@ results.round(2)
 # - **A penalty** charges the model for large coefficients. A column of small numbers needs a large coefficient to have any effect, so it is charged more for the same work. scikit-learn's logistic regression has an L2 penalty, the sum of squared coefficients, unless you turn it off.
 # - **A tree** asks only "is this value above that one?", and no flower, or wine, overtakes another.
 #
-# Plain least squares does not care either. It has no penalty, so when a column shrinks, the coefficient simply grows to match.
+# Plain least squares does not care either. It has no penalty, so when a column shrinks, the coefficient simply grows to match. (That holds until the columns differ in size about a millionfold, where [chapter 7](07_polynomials.ipynb) shows the arithmetic giving way.)
 
 # %%
 others, alcohol = measurements.drop(columns="alcohol"), measurements["alcohol"]
