@@ -1,0 +1,1 @@
+"""Answers that a model wrote from the prompts alone, having seen no solution or check."""
