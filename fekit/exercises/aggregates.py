@@ -1,0 +1,429 @@
+"""Chapter 16: aggregates."""
+
+import functools
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking import Case, Exercise, shuffled_index
+from fekit.datasets import load
+
+TAILS = ["N14228", "N619AA", "N804JB", "N39463", "N516JB", "N3ALAA", "N708JB"]
+
+
+def _tails(rng: np.random.Generator, names: np.ndarray, counts: list[int]) -> pd.Series:
+    values = rng.permutation(np.repeat(names, counts))
+    return pd.Series(values, shuffled_index(rng, len(values)), name="tailnum")
+
+
+def _delays(rng: np.random.Generator, levels: pd.Series) -> pd.Series:
+    """Distinct minutes, higher for the busier aircraft, so that no two kinds of mean agree."""
+    minutes = rng.choice(40, len(levels), replace=False) + 40 * levels.map(levels.value_counts())
+    return (minutes - 50).rename("delay")
+
+
+def _old_and_new_flights(rng: np.random.Generator) -> tuple[pd.Series, pd.Series]:
+    names = rng.permutation(TAILS)
+    return _tails(rng, names[:4], [int(rng.integers(5, 8)), 3, 2, 1]), _tails(
+        rng, names[:5], [1, 2, 0, 3, 1]
+    )
+
+
+def _two_columns(rng: np.random.Generator) -> Case:
+    train, test = _old_and_new_flights(rng)
+    return Case(train=train, test=test)
+
+
+count_encode = Exercise(
+    id="aggregates.counts",
+    name="count_encode",
+    starter="""
+        def count_encode(train, test):
+            # Your code here.
+            ...
+    """,
+    inputs=_two_columns,
+    hints=[
+        "Make a small table from `train`, with a count for each level. Then look `test` up in it.",
+        "`test.map(train.value_counts())` does the looking up. What does it give for a new level?",
+    ],
+)
+
+
+@count_encode.reference
+def _counts(train: pd.Series, test: pd.Series) -> pd.Series:
+    return test.map(train.value_counts()).fillna(0)
+
+
+@count_encode.mistake(
+    "These are counts within `test`, so they depend on the size of the batch: a flight scored "
+    "alone would always get 1. Count in `train`."
+)
+def _counts_the_batch(train: pd.Series, test: pd.Series) -> pd.Series:
+    return _counts(test, test)
+
+
+@count_encode.mistake("A new level is NaN here, but its count is known: it was seen 0 times.")
+def _unseen_is_missing(train: pd.Series, test: pd.Series) -> pd.Series:
+    return test.map(train.value_counts())
+
+
+@count_encode.mistake(
+    "The test rows are counted too, and they will not be there when the model is fitted. "
+    "Count in `train` alone."
+)
+def _counts_both(train: pd.Series, test: pd.Series) -> pd.Series:
+    return _counts(pd.concat([train, test]), test)
+
+
+def _records_to_smooth(rng: np.random.Generator) -> Case:
+    levels, new_levels = _old_and_new_flights(rng)
+    m = int(rng.integers(2, 12))
+    return Case(levels=levels, target=_delays(rng, levels), new_levels=new_levels, m=m)
+
+
+smoothed_means = Exercise(
+    id="aggregates.smoothed",
+    name="smoothed_means",
+    starter="""
+        def smoothed_means(levels, target, new_levels, m):
+            # Your code here.
+            ...
+    """,
+    inputs=_records_to_smooth,
+    hints=[
+        "After adding the imaginary rows, what is a level's total, and how many rows has it?",
+        "With `groups = target.groupby(levels)`, the total is `groups.sum() + m * target.mean()`. "
+        "Divide, look up `new_levels`, and fill the gaps with what the formula gives for no rows.",
+    ],
+)
+
+
+def _blend(levels: pd.Series, target: pd.Series, m: int, prior: float) -> pd.Series:
+    groups = target.groupby(levels)
+    return (groups.sum() + m * prior) / (groups.size() + m)
+
+
+@smoothed_means.reference
+def _smoothed(levels: pd.Series, target: pd.Series, new_levels: pd.Series, m: int) -> pd.Series:
+    return new_levels.map(_blend(levels, target, m, target.mean())).fillna(target.mean())
+
+
+@smoothed_means.mistake(
+    "The known levels are right. A new level has only its imaginary rows, so it gets the overall "
+    "mean.",
+    fill=[np.nan, 0],
+)
+def _forgets_new_levels(
+    levels: pd.Series, target: pd.Series, new_levels: pd.Series, m: int, fill: float
+) -> pd.Series:
+    return new_levels.map(_blend(levels, target, m, target.mean())).fillna(fill)
+
+
+@smoothed_means.mistake(
+    "This pulls towards the mean of the levels' means, in which one flight can count as much as "
+    "a hundred. The overall mean is the mean of the rows."
+)
+def _mean_of_means(
+    levels: pd.Series, target: pd.Series, new_levels: pd.Series, m: int
+) -> pd.Series:
+    prior = target.groupby(levels).mean().mean()
+    return new_levels.map(_blend(levels, target, m, prior)).fillna(prior)
+
+
+@smoothed_means.mistake(
+    "The imaginary rows have a target of 0 here, so small groups are pulled towards 0. Add "
+    "`m` times the overall mean to each total."
+)
+def _pulls_to_zero(
+    levels: pd.Series, target: pd.Series, new_levels: pd.Series, m: int
+) -> pd.Series:
+    return new_levels.map(_blend(levels, target, m, 0)).fillna(target.mean())
+
+
+def _old_and_new_entries(rng: np.random.Generator) -> Case:
+    names = rng.permutation(TAILS)
+    flights = _tails(rng, names[:5], [3, 2, 1, 1, 1]).to_frame()
+    flights["distance"] = rng.integers(200, 2500, len(flights))
+    seats, years = np.sort(rng.choice(np.arange(50, 300), 7, replace=False)), 2003 + np.arange(7)
+    # The first aircraft's newest entry is neither its first, its last nor its largest.
+    register = pd.DataFrame(
+        {
+            "tailnum": names[[0, 1, 2, 0, 5, 3, 0]],
+            "year": years[[1, 2, 3, 6, 4, 5, 0]] + rng.integers(0, 4),
+            "seats": seats[[6, 1, 2, 3, 4, 5, 0]],
+        },
+        shuffled_index(rng, 7),
+    )
+    return Case(flights=flights, register=register)
+
+
+seats_of = Exercise(
+    id="aggregates.safe_join",
+    name="seats_of",
+    starter="""
+        def seats_of(flights, register):
+            return flights.merge(register, on="tailnum")["seats"]
+    """,
+    inputs=_old_and_new_entries,
+    points=2,
+    hints=[
+        "Compare the result's length and index with those of `flights`. Which flights were "
+        "copied, and which were lost?",
+        'Sort the register by year and use `drop_duplicates("tailnum", keep="last")`. Then '
+        "`map` or `join` keeps every flight and its label, where `merge` renumbers the rows.",
+    ],
+)
+
+
+def _one_entry_each(register: pd.DataFrame, keep: str = "last") -> pd.Series:
+    return register.groupby("tailnum")["seats"].agg(keep)
+
+
+@seats_of.reference
+def _newest_seats(flights: pd.DataFrame, register: pd.DataFrame) -> pd.Series:
+    return flights["tailnum"].map(_one_entry_each(register.sort_values("year")))
+
+
+@seats_of.mistake(
+    "An aircraft with several entries still copies its flights. Reduce the register to one row "
+    "for each tail number before you join.",
+    how=["left", "inner"],
+)
+def _copies_flights(flights: pd.DataFrame, register: pd.DataFrame, how: str) -> pd.Series:
+    return flights.merge(register, on="tailnum", how=how)["seats"]
+
+
+@seats_of.mistake(
+    "Each aircraft has one entry now, but not always its newest. The register is in no order, "
+    "so go by `year`.",
+    keep=["first", "last", "max"],
+)
+def _any_entry(flights: pd.DataFrame, register: pd.DataFrame, keep: str) -> pd.Series:
+    return flights["tailnum"].map(_one_entry_each(register, keep))
+
+
+@seats_of.mistake("A flight whose aircraft is not in the register has been lost. Keep it, as NaN.")
+def _loses_flights(flights: pd.DataFrame, register: pd.DataFrame) -> pd.Series:
+    return _newest_seats(flights, register).dropna()
+
+
+def _rows_in_folds(rng: np.random.Generator) -> Case:
+    levels = _tails(rng, rng.permutation(TAILS)[:4], [7, 4, 2, 1])
+    # Dealt in turn, so the busiest aircraft shares a fold with itself and the rarest has no peer.
+    dealt = levels.groupby(levels).cumcount() % int(rng.integers(3, 5))
+    return Case(levels=levels, target=_delays(rng, levels), fold=dealt.rename("fold"))
+
+
+cross_fit_means = Exercise(
+    id="aggregates.cross_fit",
+    name="cross_fit_means",
+    starter="""
+        def cross_fit_means(levels, target, fold):
+            # Your code here.
+            ...
+    """,
+    inputs=_rows_in_folds,
+    points=2,
+    hints=[
+        "Take one fold at a time. For that fold, the other rows are the training set and its own "
+        "rows are the new ones.",
+        "With `others = fold != k`, the table is `target[others].groupby(levels[others]).mean()`. "
+        "The fallback must come from `target[others]` too.",
+    ],
+)
+
+
+def _from_other_folds(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
+    parts = [levels[fold == k].map(target[fold != k].groupby(levels).mean()) for k in fold.unique()]
+    return pd.concat(parts).reindex(levels.index)
+
+
+@cross_fit_means.reference
+def _cross_fitted(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
+    fallback = fold.map({k: target[fold != k].mean() for k in fold.unique()})
+    return _from_other_folds(levels, target, fold).fillna(fallback)
+
+
+@cross_fit_means.mistake(
+    "Nearly. The fallback is the mean of all the rows, which includes the row's own target. "
+    "Take it from the other folds as well."
+)
+def _fallback_leaks(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
+    return _from_other_folds(levels, target, fold).fillna(target.mean())
+
+
+@cross_fit_means.mistake(
+    "A level that occurs in only one fold is left as NaN. Give it the other folds' overall mean."
+)
+def _no_fallback(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
+    return _from_other_folds(levels, target, fold)
+
+
+@cross_fit_means.mistake(
+    "These means come from the row's own fold, so its own target counts for more than ever. "
+    "Use every fold except that one."
+)
+def _own_fold(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
+    return target.groupby([levels, fold]).transform("mean")
+
+
+def _left_at(departures: pd.DataFrame) -> pd.Series:
+    delay = pd.to_timedelta(departures["dep_delay"], unit="min")
+    return (departures["sched_dep_utc"] + delay).dt.as_unit("us")
+
+
+@functools.cache
+def _real_departures() -> pd.DataFrame:
+    flights = load("flights")[["origin", "sched_dep_utc", "dep_delay"]]
+    return flights[flights["dep_delay"].ne(0) & flights["dep_delay"].notna()]
+
+
+def _spell_with_overtaking(rng: np.random.Generator) -> pd.DataFrame:
+    """Departures in which a later flight from the same airport leaves before the most delayed."""
+    while True:
+        start = int(rng.integers(70_000))
+        spell = _real_departures().iloc[start : start + 400]
+        # No two share a delay or a time, so each possible match gives its own result.
+        spell = spell[~_left_at(spell).duplicated()].drop_duplicates("sched_dep_utc")
+        spell = spell.drop_duplicates("dep_delay").head(14)
+        worst = spell["dep_delay"].idxmax()
+        same_airport = spell[spell["origin"] == spell.at[worst, "origin"]]
+        if _left_at(same_airport.loc[worst:]).idxmin() != worst:
+            return spell
+
+
+def _departures_and_questions(rng: np.random.Generator) -> Case:
+    departures = _spell_with_overtaking(rng).sample(frac=1, random_state=rng)
+    left, minute = _left_at(departures), pd.Timedelta(minutes=1)
+    worst, first = departures["dep_delay"].idxmax(), left.idxmin()
+    last_one = left.idxmax()
+    elsewhere = min({"EWR", "JFK", "LGA"} - {departures.at[last_one, "origin"]})
+    asked = [
+        (departures.at[worst, "origin"], departures.at[worst, "sched_dep_utc"] + minute),
+        (departures.at[worst, "origin"], left[worst]),
+        (departures.at[worst, "origin"], left[worst] + minute),
+        (departures.at[first, "origin"], left[first] - minute),
+        (elsewhere, left[last_one] + minute),
+        *((departures.at[row, "origin"], left[row] + 20 * minute) for row in departures.index[:2]),
+    ]
+    questions = pd.DataFrame(asked, shuffled_index(rng, len(asked)), ["origin", "time"])
+    questions["time"] = questions["time"].dt.as_unit("us")
+    return Case(departures=departures, questions=questions.sample(frac=1, random_state=rng))
+
+
+latest_delay = Exercise(
+    id="aggregates.point_in_time",
+    name="latest_delay",
+    starter="""
+        def latest_delay(departures, questions):
+            # Your code here.
+            ...
+    """,
+    inputs=_departures_and_questions,
+    points=3,
+    hints=[
+        "When does a flight's delay become known? Add that time as a column first. Then, for "
+        "each question, which departures are from the right airport and early enough?",
+        "A loop over the questions will do. With `merge_asof`, sort both tables, give both times "
+        'one unit (`.dt.as_unit("us")`), pass `by` and `allow_exact_matches=False`, and put the '
+        "sorted questions' index back on the result.",
+    ],
+)
+
+
+def _as_of(log: pd.DataFrame, questions: pd.DataFrame, by: str | None, exact: bool) -> pd.Series:
+    asked = questions.sort_values("time")
+    found = pd.merge_asof(
+        asked, log.sort_values("time"), on="time", by=by, allow_exact_matches=exact
+    )
+    return found["dep_delay"].set_axis(asked.index).reindex(questions.index)
+
+
+@latest_delay.reference
+def _latest_delay(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Series:
+    return _as_of(departures.assign(time=_left_at(departures)), questions, "origin", False)
+
+
+@latest_delay.mistake(
+    "This goes by the scheduled time, so it reports the delay of a flight that is still at the "
+    "gate. A delay is known only once the flight has left.",
+    exact=[False, True],
+)
+def _by_schedule(departures: pd.DataFrame, questions: pd.DataFrame, exact: bool) -> pd.Series:
+    return _as_of(departures.assign(time=departures["sched_dep_utc"]), questions, "origin", exact)
+
+
+@latest_delay.mistake(
+    "A flight that leaves at the very moment of the question is counted. Only those strictly "
+    "before it are known: `allow_exact_matches=False`."
+)
+def _same_minute(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Series:
+    return _as_of(departures.assign(time=_left_at(departures)), questions, "origin", True)
+
+
+@latest_delay.mistake('Some of these delays are from another airport. Match `by="origin"`.')
+def _any_airport(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Series:
+    return _as_of(departures.assign(time=_left_at(departures)), questions, None, False)
+
+
+def _left_out_means(rng: np.random.Generator) -> Case:
+    levels = _tails(rng, rng.permutation(TAILS)[:3], [int(rng.integers(4, 7)), 3, 2])
+    target = _delays(rng, levels)
+    groups = target.groupby(levels)
+    encoded = (groups.transform("sum") - target) / (groups.transform("size") - 1)
+    return Case(levels=levels, encoded=encoded.rename("encoded"))
+
+
+recover_target = Exercise(
+    id="aggregates.leave_one_out",
+    name="recover_target",
+    starter="""
+        def recover_target(levels, encoded):
+            # Your code here.
+            ...
+    """,
+    inputs=_left_out_means,
+    points=3,
+    hints=[
+        "A level has `n` rows whose targets add up to `S`. Write a row's encoding in terms of "
+        "`S`, `n` and its own target. What do you still need in order to solve for the target?",
+        "Add up the level's `n` encodings. Each target appears in `n - 1` of them, each time "
+        "divided by `n - 1`.",
+    ],
+)
+
+
+def _total_and_size(levels: pd.Series, encoded: pd.Series) -> tuple[pd.Series, pd.Series]:
+    groups = encoded.groupby(levels)
+    return groups.transform("sum"), groups.transform("size")
+
+
+@recover_target.reference
+def _recovered(levels: pd.Series, encoded: pd.Series) -> pd.Series:
+    total, size = _total_and_size(levels, encoded)
+    return total - (size - 1) * encoded
+
+
+@recover_target.mistake(
+    "The total is right, but each encoding is a mean of the other `n - 1` rows, not of all `n`."
+)
+def _counts_itself(levels: pd.Series, encoded: pd.Series) -> pd.Series:
+    total, size = _total_and_size(levels, encoded)
+    return total - size * encoded
+
+
+@recover_target.mistake(
+    "This is each level's mean target, which is a good start. Now use how far each row's "
+    "encoding lies from it, and in which direction."
+)
+def _level_mean(levels: pd.Series, encoded: pd.Series) -> pd.Series:
+    return encoded.groupby(levels).transform("mean")
+
+
+@recover_target.mistake(
+    "The direction is right: a low encoding means a high target. But a row's effect was shared "
+    "among `n - 1` others, so its distance from the mean must be stretched by that much."
+)
+def _mirrors(levels: pd.Series, encoded: pd.Series) -> pd.Series:
+    return 2 * _level_mean(levels, encoded) - encoded
