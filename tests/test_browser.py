@@ -1,17 +1,9 @@
 """A learner's first visit, in the real JupyterLab."""
 
-import os
+from tests.browser import expect, needs_browser
+from tools.browser import running_lab
 
-import pytest
-from playwright.sync_api import expect
-
-from tools.browser import PATIENCE_SECONDS, find_chromium, running_lab
-
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("FEKIT_REQUIRE_BROWSER"),
-    reason="no Chromium on PATH; install it or set FEKIT_CHROMIUM",
-)
-expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+pytestmark = needs_browser
 
 
 def answer(lab, code):

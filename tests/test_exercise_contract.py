@@ -81,6 +81,14 @@ def test_nonsense_and_remembered_results_earn_nothing(exercise):
 
 
 @each_exercise
+def test_an_answer_written_from_the_prompt_alone_passes(exercise):
+    unaided = vars(import_module(f"tests.answers.unaided.{exercise.chapter}"))
+    for seed in SEEDS[:3]:
+        verdict = Examiner(exercise, seed + 100).check(unaided[exercise.name])
+        assert verdict.passed, f"seed {seed + 100}: {verdict.message}"
+
+
+@each_exercise
 def test_inputs_are_seeded_and_hold_no_course_code(exercise):
     first, again, other = (Examiner(exercise, seed).scripts for seed in (1, 1, 2))
     assert repr(first) == repr(again)

@@ -9,7 +9,7 @@
 #
 # ## Five minutes to find your feet
 #
-# Click on the cell below and press **Shift+Enter** to run it and move on. The chapters come with their results stored, so you can read them as they are. To bring their sliders to life, choose **Run > Run All Cells**.
+# Click on the cell below and press **Shift+Enter** to run it and move on. The chapters come with their results stored, so you can read them as they are. To bring their sliders to life, choose **Run > Run All Cells**. Do the same if you reopen a notebook and find an error box where its sliders were.
 
 # %%
 import fekit
@@ -45,7 +45,29 @@ fekit.hint("features.bmi")
 #
 # Take the first part in order. After that, each chapter names the ones that it builds on. Allow about an hour for a chapter, and as long again for its exercises.
 #
-# (map)
+# | Part | Chapter | The question |
+# |---|---|---|
+# | **One column at a time** | [1. What a feature is](01_features.ipynb) | How can a row number predict a house's price? |
+# | | [2. Scaling](02_scaling.ipynb) | Why does a model ignore twelve of its thirteen columns? |
+# | | [3. Discretization](03_discretization.ipynb) | How can a model do better by knowing less? |
+# | | [4. Categories](04_categorical.ipynb) | Why does renaming a neighbourhood change its prices? |
+# | | [5. The missing intercept](05_intercept.ipynb) | Two libraries give opposite signs. How can both be right? |
+# | **Making new columns** | [6. Constructing features](06_construction.ipynb) | Can a linear model learn a staircase light? |
+# | | [7. Polynomials](07_polynomials.ipynb) | What does a curve know beyond the last data point? |
+# | | [8. Transforms](08_transforms.ipynb) | Should you take the log of the input, or of the target? |
+# | | [9. Skew](09_skew.ipynb) | How many rows really get a say in a slope? |
+# | | [10. Outliers](10_outliers.ipynb) | Which of four suspicious records should go? |
+# | | [11. Collinearity](11_collinearity.ipynb) | Does production really destroy jobs? |
+# | | [12. Missing values](12_missing.ipynb) | What is the best number for an empty box? |
+# | **Time** | [13. Time](13_time.ipynb) | How do you learn from a timestamp that never comes back? |
+# | | [14. Windows](14_windows.ipynb) | How can a forecaster succeed on pure noise? |
+# | | [15. Signals](15_signals.ipynb) | Which cycles are hidden in a series? |
+# | **Many columns, whole pipelines** | [16. Aggregates](16_aggregates.ipynb) | What do you do with thousands of levels, and a second table? |
+# | | [17. Selection](17_selection.ipynb) | Which columns matter, and which only got lucky? |
+# | | [18. Extraction](18_extraction.ipynb) | Can a few numbers stand in for a whole picture? |
+# | | [19. Text](19_text.ipynb) | How does a sentence become a row of numbers? |
+# | | [20. Pipelines and leakage](20_pipelines.ipynb) | Four rules were broken. Which one made the score? |
+# | | [21. Capstone](21_capstone.ipynb) | Can good features beat gradient boosting? |
 #
 # ## Your progress
 #
@@ -57,7 +79,7 @@ fekit.progress()
 # %% [markdown]
 # ## Keeping your work
 #
-# **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To get a clean one back, run `!fekit reset ../exercises/01_features.ipynb` in a cell. Your version is kept beside it.
+# **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To get a clean one back, run `!fekit reset exercises/01_features.ipynb` in a cell. Your version is kept beside it.
 #
 # **On Binder, nothing is kept.** The session is erased when you leave, or after about ten minutes without activity, and your progress with it. Save each notebook that you care about with **File > Download**, and drag it back into the file list next time.
 #
