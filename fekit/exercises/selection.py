@@ -1,0 +1,462 @@
+"""Chapter 17: selection."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking import Case, Exercise, Wrong, as_names, shuffled_index
+from fekit.datasets import load
+
+SENSORS = ["heat", "flow", "load", "speed", "tilt", "damp", "glare", "drag"]
+
+
+def _unrelated(rng: np.random.Generator, rows: int, count: int) -> np.ndarray:
+    """`count` vectors with mean 0, variance 1 and no correlation at all in this sample."""
+    draws = rng.normal(size=(rows, count))
+    return np.linalg.qr(draws - draws.mean(axis=0))[0].T * np.sqrt(rows)
+
+
+def _sensor_table(rng: np.random.Generator, columns: Any) -> pd.DataFrame:
+    """The columns under random names and in random order, so that neither gives a role away."""
+    values = rng.permutation(np.array(columns)).T
+    names = rng.permutation(SENSORS)[: len(columns)].tolist()
+    return pd.DataFrame(values, shuffled_index(rng, len(values)), names).round(4)
+
+
+def _fit(features: Any, target: Any) -> np.ndarray:
+    """Least-squares weights, with the intercept last."""
+    return np.linalg.lstsq(np.c_[features, np.ones(len(target))], target)[0]
+
+
+def _predict(weights: np.ndarray, features: Any) -> np.ndarray:
+    return np.asarray(features) @ weights[:-1] + weights[-1]
+
+
+def _line_up(rng: np.random.Generator) -> Case:
+    target, *others = _unrelated(rng, 16, 10)
+    luck = rng.uniform(0.25, 0.55)
+    strengths = np.array([1.6, -1.4, 1.12, 0.85, -0.65, 0.1, -1, 0.45, 0.2]) * luck
+    columns = [r * target + np.sqrt(1 - r**2) * e for r, e in zip(strengths, others, strict=True)]
+    features = _sensor_table(rng, [50 + rng.uniform(1, 9) * column for column in columns[:6]])
+    probes = pd.DataFrame(rng.permutation(columns[6:]).T, features.index).add_prefix("probe ")
+    output = pd.Series(20 + 3 * target, features.index, name="output")
+    case = Case(features=features, probes=probes.round(3), target=output.round(3))
+    # Without the luckiest probe the bar drops, so no fixed number of columns is right twice.
+    return case.again(probes=probes.drop(columns=probes.corrwith(output).idxmin()).round(3))
+
+
+beats_probes = Exercise(
+    id="selection.probes",
+    name="beats_probes",
+    starter="""
+        def beats_probes(features, probes, target):
+            # Your code here.
+            ...
+    """,
+    inputs=_line_up,
+    hints=[
+        "First find the bar: one number, the most that luck achieved. Is a correlation of -0.8 "
+        "weak or strong?",
+        "`frame.corrwith(target).abs()` scores every column. Keep the index of the features "
+        "whose score is above the probes' maximum.",
+    ],
+)
+
+
+def _above(scores: pd.Series, bar: float) -> list[str]:
+    return list(scores.index[scores > bar])
+
+
+@beats_probes.reference
+def _beat_all(features: pd.DataFrame, probes: pd.DataFrame, target: pd.Series) -> list[str]:
+    return _above(features.corrwith(target).abs(), probes.corrwith(target).abs().max())
+
+
+@beats_probes.mistake(
+    "A strong negative correlation is as useful as a positive one. Compare sizes, with `abs`."
+)
+def _keeps_signs(features: pd.DataFrame, probes: pd.DataFrame, target: pd.Series) -> list[str]:
+    return _above(features.corrwith(target), probes.corrwith(target).max())
+
+
+@beats_probes.mistake(
+    "The bar is too low. It is the largest size of any probe's correlation, negative ones "
+    "included; noise often beats an average probe."
+)
+def _low_bar(features: pd.DataFrame, probes: pd.DataFrame, target: pd.Series) -> list[str]:
+    return _above(features.corrwith(target).abs(), probes.corrwith(target).abs().mean())
+
+
+def _columns_in_odd_units(rng: np.random.Generator) -> Case:
+    *z_scores, noise = _unrelated(rng, 16, 7)
+    # The second column cancels the first, so it matters greatly and hardly correlates.
+    z_scores[1] = 0.8 * z_scores[0] + 0.6 * z_scores[1]
+    effects = np.array([10, -8, -5, 3, 2, 1]) * rng.uniform(0.95, 1.05, 6)
+    spreads = np.array([200, 40, 8, 1, 0.1, 900])
+    features = _sensor_table(rng, (np.array(z_scores) + 6) * spreads[:, None])
+    target = pd.Series(100 + effects @ z_scores + 0.3 * noise, features.index, name="output")
+    return Case(features=features, target=target.round(2), k=int(rng.integers(2, 5)))
+
+
+largest_effects = Exercise(
+    id="selection.largest_effects",
+    name="largest_effects",
+    starter="""
+        def largest_effects(features, target, k):
+            model = LinearRegression().fit(features, target)
+            effects = pd.Series(model.coef_, index=features.columns)
+            return list(effects.nlargest(k).index)
+    """,
+    inputs=_columns_in_odd_units,
+    hints=[
+        "What happens to a coefficient when its column goes from metres to millimetres? And "
+        "where does `nlargest` put a coefficient of -1000?",
+        "A coefficient is the effect of one unit. Multiply it by the column's standard "
+        "deviation, and take the absolute value.",
+    ],
+)
+
+
+def _top(scores: pd.Series, k: int) -> list[str]:
+    return list(scores.nlargest(k).index)
+
+
+def _coefficients(features: pd.DataFrame, target: pd.Series) -> pd.Series:
+    return pd.Series(_fit(features, target)[:-1], features.columns)
+
+
+@largest_effects.reference
+def _largest_effects(features: pd.DataFrame, target: pd.Series, k: int) -> list[str]:
+    return _top((_coefficients(features, target) * features.std()).abs(), k)
+
+
+@largest_effects.mistake(
+    "The units are dealt with. But a column that pushes the prediction down matters as much as "
+    "one that pushes it up: rank by absolute size."
+)
+def _ignores_negatives(features: pd.DataFrame, target: pd.Series, k: int) -> list[str]:
+    return _top(_coefficients(features, target) * features.std(), k)
+
+
+@largest_effects.mistake(
+    "This favours columns of small numbers, which need large coefficients to do anything. "
+    "Multiply each coefficient by its column's standard deviation, or fit on z-scores."
+)
+def _ranks_units(features: pd.DataFrame, target: pd.Series, k: int) -> list[str]:
+    return _top(_coefficients(features, target).abs(), k)
+
+
+@largest_effects.mistake(
+    "This ranks each column alone, by correlation, and misses one that matters only beside "
+    "another. Keep the single model with all the columns."
+)
+def _filters(features: pd.DataFrame, target: pd.Series, k: int) -> list[str]:
+    return _top(features.corrwith(target).abs(), k)
+
+
+def _model_and_new_rows(rng: np.random.Generator) -> Case:
+    features = _sensor_table(rng, rng.normal(10, 3, (3, 8))).round(1)
+    weights = pd.Series(rng.uniform(1, 4, 3) * [1, -1, 1], features.columns).round(1)
+    target = (features @ weights + rng.normal(0, 3, 8)).round(1).rename("output")
+    # One cycle through all the rows: every value moves, and the order is not its own inverse.
+    cycle, order = rng.permutation(8), np.empty(8, int)
+    order[cycle] = np.roll(cycle, 1)
+    return Case(weights=weights, features=features, target=target, order=order)
+
+
+shuffle_costs = Exercise(
+    id="selection.permutation",
+    name="shuffle_costs",
+    starter="""
+        def shuffle_costs(weights, features, target, order):
+            # Your code here.
+            ...
+    """,
+    inputs=_model_and_new_rows,
+    points=2,
+    hints=[
+        "Measure the error once with nothing changed. Then, for each column, start from a fresh "
+        "copy of `features`. Print the copy: did the column really move?",
+        "pandas lines a Series up by its labels, which undoes a shuffle. Assign the bare values: "
+        "`features[name].to_numpy()[order]`.",
+    ],
+)
+
+
+def _error(weights: pd.Series, features: pd.DataFrame, target: pd.Series) -> float:
+    return np.mean((features.to_numpy() @ weights.to_numpy() - target.to_numpy()) ** 2)
+
+
+def _costs(
+    weights: pd.Series,
+    features: pd.DataFrame,
+    target: pd.Series,
+    order: np.ndarray,
+    restore: bool = True,
+) -> pd.Series:
+    errors, shuffled = {}, features
+    for name, column in features.items():
+        shuffled = (features if restore else shuffled).copy()
+        shuffled[name] = column.to_numpy()[order]
+        errors[name] = _error(weights, shuffled, target)
+    return pd.Series(errors) - _error(weights, features, target)
+
+
+shuffle_costs.reference(_costs)
+shuffle_costs.mistake(
+    "The first column is right, but it is still shuffled when the next is measured. Start each "
+    "column from the original table.",
+    restore=[False],
+)(_costs)
+
+
+@shuffle_costs.mistake(
+    "Every cost is 0, so nothing was shuffled. Assigning a reordered Series puts each value back "
+    "beside its own label. Assign an array."
+)
+def _realigned(
+    weights: pd.Series, features: pd.DataFrame, target: pd.Series, order: np.ndarray
+) -> pd.Series:
+    return 0 * weights
+
+
+@shuffle_costs.mistake(
+    "These are the errors after shuffling. The importance is the rise, so subtract the error "
+    "with nothing shuffled."
+)
+def _no_baseline(
+    weights: pd.Series, features: pd.DataFrame, target: pd.Series, order: np.ndarray
+) -> pd.Series:
+    return _costs(weights, features, target, order) + _error(weights, features, target)
+
+
+def _genes(rng: np.random.Generator) -> Case:
+    index = shuffled_index(rng, 18)
+    features = pd.DataFrame(rng.normal(size=(18, 30)), index).add_prefix("gene ").round(3)
+    target = pd.Series(rng.normal(50, 10, 18), index, name="outcome").round(2)
+    fold = pd.Series(rng.permutation(18) % 3, index, name="fold")
+    return Case(features=features, target=target, fold=fold, k=int(rng.integers(2, 5)))
+
+
+honest_predictions = Exercise(
+    id="selection.inside_folds",
+    name="honest_predictions",
+    starter="""
+        def honest_predictions(features, target, fold, k):
+            # Your code here.
+            ...
+    """,
+    inputs=_genes,
+    points=2,
+    cases=4,
+    hints=[
+        "Two things are learned from the target: which columns to keep, and their coefficients. "
+        "Which rows may each of them see?",
+        "Loop over the folds, and both select and fit on `features[fold != number]`. Or put "
+        "`SelectKBest(f_regression, k=k)` in a pipeline, and give `cross_val_predict` the "
+        "argument `cv=PredefinedSplit(fold)`.",
+    ],
+)
+
+
+def _out_of_fold(
+    features: pd.DataFrame,
+    target: pd.Series,
+    fold: pd.Series,
+    k: int,
+    choosers: Callable[[np.ndarray], np.ndarray] = np.logical_not,
+    size: Callable[[np.ndarray], np.ndarray] = np.abs,
+) -> pd.Series:
+    """`choosers` turns the mask of the held-out rows into that of the rows that pick columns."""
+    values, outcome, predicted = features.to_numpy(), target.to_numpy(), np.empty(len(target))
+    for number in fold.unique():
+        held = (fold == number).to_numpy()
+        rows = choosers(held)
+        correlations = np.corrcoef(outcome[rows], values[rows].T)[0, 1:]
+        kept = values[:, np.argsort(size(correlations))[-k:]]
+        predicted[held] = _predict(_fit(kept[~held], outcome[~held]), kept[held])
+    return pd.Series(predicted, target.index)
+
+
+honest_predictions.reference(_out_of_fold)
+honest_predictions.mistake(
+    "The columns are chosen once, from all the rows, so each fold helped to pick the columns "
+    "that predict it. Choose again for each fold, without it.",
+    choosers=[np.ones_like],
+)(_out_of_fold)
+honest_predictions.mistake(
+    "The columns are chosen on the very fold that is being predicted. Choose them on the other "
+    "folds, where the model is fitted.",
+    choosers=[np.copy],
+)(_out_of_fold)
+honest_predictions.mistake(
+    "The selection is in the right place, but it passes over strong negative correlations. "
+    "Rank by absolute size.",
+    size=[np.positive],
+)(_out_of_fold)
+
+
+@functools.cache
+def _houses() -> pd.DataFrame:
+    columns = ["GrLivArea", "TotRmsAbvGrd", "GarageCars", "GarageArea", "YearBuilt", "OverallCond"]
+    return load("ames")[[*columns, "SalePrice"]].dropna()
+
+
+def _squared_error(train: pd.DataFrame, valid: pd.DataFrame) -> Callable[[list[str]], float]:
+    names, fitting, scoring = list(train), train.to_numpy(float), valid.to_numpy(float)
+
+    def error(columns: list[str]) -> float:
+        places = [names.index(name) for name in columns]
+        weights = _fit(fitting[:, places], fitting[:, -1])
+        return np.mean((_predict(weights, scoring[:, places]) - scoring[:, -1]) ** 2)
+
+    return error
+
+
+def _forward(train: pd.DataFrame, valid: pd.DataFrame, k: int) -> list[str]:
+    error = _squared_error(train, valid)
+    chosen: list[str] = []
+    for _ in range(k):
+        left = [name for name in train.columns[:-1] if name not in chosen]
+        chosen.append(min(left, key=lambda name: error([*chosen, name])))
+    return chosen
+
+
+def _best_alone(train: pd.DataFrame, valid: pd.DataFrame, k: int) -> list[str]:
+    error = _squared_error(train, valid)
+    return sorted(train.columns[:-1], key=lambda name: error([name]))[:k]
+
+
+def _by_training_error(train: pd.DataFrame, valid: pd.DataFrame, k: int) -> list[str]:
+    return _forward(train, train, k)
+
+
+def _houses_that_tell_methods_apart(rng: np.random.Generator) -> Case:
+    k = int(rng.integers(2, 5))
+    while True:
+        drawn = _houses().sample(50, random_state=rng)
+        train, valid = drawn[:25], drawn[25:]
+        methods = _forward, _best_alone, _by_training_error
+        if len({frozenset(method(train, valid, k)) for method in methods}) == len(methods):
+            return Case(train=train, valid=valid, k=k)
+
+
+forward_select = Exercise(
+    id="selection.forward",
+    name="forward_select",
+    starter="""
+        def forward_select(train, valid, k):
+            # Your code here.
+            ...
+    """,
+    inputs=_houses_that_tell_methods_apart,
+    points=2,
+    cases=3,
+    hints=[
+        "Start with a helper that takes a list of columns, fits on `train` and returns the mean "
+        "squared error on `valid`.",
+        "Repeat `k` times: among the columns not yet chosen, find the one with the smallest "
+        "`error(chosen + [name])`, and append it. `SalePrice` is not a candidate.",
+    ],
+)
+forward_select.reference(_forward)
+forward_select.mistake(
+    "These are the best columns one at a time, which is a filter and may keep two that say the "
+    "same. Score each candidate together with those already chosen."
+)(_best_alone)
+forward_select.mistake(
+    "The candidates are scored on the rows that they were fitted to, where any column helps. "
+    "Fit on `train`, and score on `valid`."
+)(_by_training_error)
+
+ENOUGH = 0.99
+
+
+def _sensors_with_a_decoy(rng: np.random.Generator) -> Case:
+    first, second, third, drift, blur, wobble, junk = _unrelated(rng, 40, 7)
+    signal = first + second + rng.choice([0, 0.8]) * third
+    decoy = signal + 0.6 * signal.std() * blur
+    columns = [first + drift, drift, second, second + 0.01 * wobble, third, decoy, junk]
+    features = _sensor_table(rng, [(8 + each) * 10 ** rng.uniform(0, 2) for each in columns])
+    return Case(features=features, target=pd.Series(50 + 4 * signal, features.index).round(2))
+
+
+needed_columns = Exercise(
+    id="selection.needed",
+    name="needed_columns",
+    starter="""
+        def needed_columns(features, target):
+            # Your code here.
+            ...
+    """,
+    inputs=_sensors_with_a_decoy,
+    points=3,
+    cases=4,
+    hints=[
+        "The column that looks best alone may be spare once others are in, and one with no "
+        "correlation may be vital. Which direction of search sees every column in company?",
+        "Start with all the columns. Try leaving out each in turn, and if R² stays high enough, "
+        "drop it for good before you try the next.",
+    ],
+)
+
+
+def _r_squared(features: pd.DataFrame, target: pd.Series, columns: list[str]) -> float:
+    values, outcome = features[columns].to_numpy(), target.to_numpy()
+    return 1 - np.var(outcome - _predict(_fit(values, outcome), values)) / outcome.var()
+
+
+def _is_spare(features: pd.DataFrame, target: pd.Series, columns: list[str], name: str) -> bool:
+    return _r_squared(features, target, [each for each in columns if each != name]) >= ENOUGH
+
+
+@needed_columns.reference
+def _backward(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    kept = list(features)
+    for name in list(features):
+        if _is_spare(features, target, kept, name):
+            kept.remove(name)
+    return kept
+
+
+@needed_columns.mistake(
+    "Forward selection takes the best single column first and never looks back. Once the others "
+    "are in, that one is spare: finish with a backward pass."
+)
+def _never_looks_back(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    kept: list[str] = []
+    while _r_squared(features, target, kept) < ENOUGH:
+        left = [name for name in features if name not in kept]
+        kept.append(max(left, key=lambda name: _r_squared(features, target, [*kept, name])))
+    return kept
+
+
+@needed_columns.mistake(
+    "Two near copies each look spare while the other is there, and both have been dropped. "
+    "Remove one column at a time, and test again after each."
+)
+def _drops_all_at_once(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return [name for name in features if not _is_spare(features, target, list(features), name)]
+
+
+@needed_columns.mistake(
+    "These are the columns that correlate with the target. One that does not is needed to cancel "
+    "the error in another, and some that do are spare."
+)
+def _correlated(features: pd.DataFrame, target: pd.Series) -> list[str]:
+    return _above(features.corrwith(target).abs(), 0.1)
+
+
+@needed_columns.judge
+def _is_enough_and_no_more(result: Any, case: Case) -> None:
+    features, target, names = case["features"], case["target"], as_names(result)
+    if not set(names) <= set(features) or len(set(names)) < len(names):
+        raise Wrong("The result should name columns of `features`, each at most once.")
+    if (score := _r_squared(features, target, names)) < ENOUGH:
+        raise Wrong(f"These columns reach an R² of {score:.2f}, short of {ENOUGH}.")
+    for name in names:
+        if _is_spare(features, target, names, name):
+            raise Wrong(f"{name!r} is spare: without it, R² is still at least {ENOUGH}.")

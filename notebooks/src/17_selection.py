@@ -1,0 +1,357 @@
+# %% [markdown]
+# # 17. Selection
+#
+# Ask a selection method for the best columns and it will give you some, with equal confidence whether or not any are good. On real data you cannot mark its answer, because you do not know which columns matter.
+#
+# So we will rig the test. We take 12 real facts about houses and hide them among 88 columns of random numbers, called **probes**. Each method gets 150 sales to learn from. **Which can pick the real columns out of the line-up, and how would you know if one had been fooled?**
+#
+# By the end of this chapter you can:
+#
+# - use a filter, a wrapper and the lasso, and say what each one overlooks;
+# - test a choice of columns with probes and resampling;
+# - tell when an importance chart, or a cross-validated score, is not to be believed.
+#
+# **Time:** about 55 minutes. **Builds on:** [chapter 2](02_scaling.ipynb), [chapter 11](11_collinearity.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
+
+import fekit
+
+sns.set_theme(style="whitegrid", palette="colorblind")
+
+real = ["OverallQual", "OverallCond", "YearBuilt", "GrLivArea", "TotRmsAbvGrd", "BedroomAbvGr"]
+real += ["FullBath", "TotalBsmtSF", "GarageCars", "GarageArea", "Fireplaces", "LotArea"]
+ames = fekit.load("ames").query("GrLivArea < 4000").dropna(subset=real)  # no giant outliers
+
+rng = np.random.default_rng(0)
+probes = pd.DataFrame(rng.normal(size=(len(ames), 88)), index=ames.index).add_prefix("probe ")
+houses, later_houses, price, later_price = train_test_split(
+    ames[real].join(probes), 100 * np.log(ames["SalePrice"]), train_size=150, random_state=0
+)
+print(f"{len(houses)} houses to learn from, {len(later_houses)} to mark the answers")
+
+# %% [markdown]
+# ## What does a useless column cost?
+#
+# The target is a hundred times the log of the price, so an error of 10 is roughly 10%. For any choice of columns, `mark` counts the probes in it, fits three models, and records their mean absolute errors on the other houses. No selector will see those houses. A probe holds no information, so can a model not simply ignore it?
+
+# %%
+from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+models = {
+    "least squares": LinearRegression(),
+    "5-NN": KNeighborsRegressor(),
+    "tree": DecisionTreeRegressor(min_samples_leaf=5, random_state=0),
+}
+
+
+def mark(columns):
+    result = {"real": len(set(columns) & set(real)), "probes": len(set(columns) - set(real))}
+    for name, model in models.items():
+        fitted = make_pipeline(StandardScaler(), model).fit(houses[columns], price)
+        result[name] = np.abs(fitted.predict(later_houses[columns]) - later_price).mean()
+    return result
+
+
+def table(*names):
+    return pd.DataFrame([marks[name] for name in names], index=names).round(1)
+
+
+# %%
+marks = {"everything": mark(houses.columns), "the real twelve": mark(real)}
+marks["by hand"] = mark(["GrLivArea", "OverallQual", "YearBuilt", "LotArea"])
+marks["at random"] = mark(rng.choice(houses.columns, 6, replace=False))
+for name in models:
+    assert marks["the real twelve"][name] < marks["by hand"][name] < marks["everything"][name]
+assert marks["everything"]["least squares"] > 1.9 * marks["the real twelve"]["least squares"]
+table(*marks)
+
+# %% [markdown]
+# The probes take least squares from 10.5 to 20.6, because it finds a little accidental use for each. They blur the neighbours' distances and lure the tree into bad splits. Columns can be **irrelevant**, like these, or **redundant**, repeating what others say, or simply **too many** for the rows. Each one must also be collected, stored and explained for as long as the model lives.
+#
+# There are three ways to choose. **By hand** comes first, and four columns that any estate agent would name already beat the full hundred. Some choices can only be made this way: logic excludes what is not known at prediction time, the law may exclude race or sex, and science may insist on a known cause. **At random** is hopeless here, though it is a fair baseline, and works when averaged over many draws, as in a random forest. The rest of the chapter chooses **by a model** or a statistic.
+#
+# ## Filters: one column at a time
+#
+# A **filter** scores each column against the target and keeps the best. The simplest score is the size of the correlation. Here the probes earn their keep, by showing what luck alone can score.
+
+# %% alt="Bar chart of the twelve real columns' absolute correlation with log price. A dashed line marks the best probe at 0.2. Eleven real columns pass it, and overall condition falls far short."
+correlation = houses.corrwith(price).abs()
+luck = correlation.drop(real).max()
+print(f"best probe: {luck:.2f}    OverallCond: {correlation['OverallCond']:.2f}")
+assert [name for name in real if correlation[name] < luck] == ["OverallCond"]
+
+ax = correlation[real].sort_values().plot.barh(figsize=(7, 4), label="real column")
+ax.axvline(luck, color="black", linestyle="--", label="best of the probes")
+ax.set(xlabel="Size of correlation with log price", ylabel="Column")
+ax.set_title("Alone, a house's condition looks no better than noise")
+ax.legend(loc="lower right")
+plt.show()
+
+# %% [markdown]
+# The best probe reaches 0.20, so no weaker correlation should impress us. You can use this on any project: add noise on purpose, and distrust whatever ranks below it.
+#
+# `SelectKBest` makes a filter into a pipeline step. `f_regression` ranks by correlation, and so sees only straight lines. **Mutual information** measures dependence of any shape, and needs more rows to be steady.
+
+# %%
+from functools import partial
+
+from sklearn.feature_selection import SelectKBest, f_regression, mutual_info_regression
+
+by_correlation = SelectKBest(f_regression, k=6).fit(houses, price).get_feature_names_out()
+information = partial(mutual_info_regression, random_state=0)
+by_information = SelectKBest(information, k=6).fit(houses, price).get_feature_names_out()
+assert set(by_information) == set(by_correlation)
+marks["filter"] = mark(by_correlation)
+print(*by_correlation, sep=", ")
+
+# %% [markdown]
+# The two agree, and neither takes a probe. But they spend two of their six places on the garage, once in cars and once in square feet. A filter never sees columns together, so it cannot notice a repeat. Nor can it notice teamwork. In [chapter 6](06_construction.ipynb)'s XOR, two switches decide the target completely. Here they meet a third filter, **χ²** (chi-squared), which asks whether a column's total is shared among the classes as chance would share it.
+
+# %%
+from sklearn.feature_selection import chi2, mutual_info_classif
+
+switches = pd.DataFrame({"a": [0, 0, 1, 1] * 25, "b": [0, 1, 0, 1] * 25})
+lamp = switches["a"] ^ switches["b"]
+switches["rumour"] = np.where(rng.random(100) < 0.7, lamp, 1 - lamp)  # right more often than not
+
+filters = pd.DataFrame({"correlation": switches.corrwith(lamp).abs()})
+filters["information"] = mutual_info_classif(switches, lamp, discrete_features=True)
+filters["χ²"] = chi2(switches, lamp)[0]
+filters["χ², columns times 10"] = chi2(10 * switches, lamp)[0]
+assert np.allclose(filters.loc[["a", "b"]], 0) and (filters.loc["rumour"] > 0).all()
+assert np.allclose(filters.iloc[:, 3], 10 * filters["χ²"])
+filters.abs().round(2)
+
+# %% [markdown]
+# Every filter gives the two switches zero, and prefers an unreliable rumour. The last column shows another trap: χ² grows with the unit. It is meant for counts and indicators, and on measurements it largely ranks their units.
+#
+# ## Wrappers: ask the model
+#
+# A **wrapper** tries sets of columns in a model. There are far too many sets to try them all, so it takes greedy steps. **Forward selection** starts with none and adds whichever column most improves the cross-validated score. **Backward elimination** starts with all and removes the least missed. Both are forms of *hill-climbing*, which takes the best single step each time, whereas *best-first search* can return to a promising set that it passed earlier.
+#
+# Wrappers are slow. Six forward steps through our line-up would fit nearly three thousand models, so this one gets only the real columns. Which six will it take?
+
+# %%
+from sklearn.feature_selection import RFE, SequentialFeatureSelector
+
+forward = SequentialFeatureSelector(LinearRegression(), n_features_to_select=6, cv=3)
+by_forward = forward.fit(houses[real], price).get_feature_names_out()
+assert "OverallCond" in by_forward and not {"GarageCars", "GarageArea"} <= set(by_forward)
+print(*by_forward, sep=", ")
+print(f"condition with year built: r = {houses['OverallCond'].corr(houses['YearBuilt']):.2f}")
+
+# %% [markdown]
+# It wastes no place on a second garage column, and it chooses `OverallCond`, the one column that lost to the probes. High grades for condition tend to go to old houses, and old houses are cheap, so on its own the effect cancels. *Among houses of the same age*, condition counts. **A column that is useless alone can be valuable in company.**
+#
+# **Recursive feature elimination** (RFE) is a cheaper way backward: fit once, drop the column with the smallest coefficient, and repeat. That is quick enough for the whole line-up. We run it on the columns as recorded and on their z-scores. Should it matter?
+
+# %%
+z_scores = StandardScaler().set_output(transform="pandas").fit_transform(houses)
+for name, columns in {"RFE, raw units": houses, "RFE, z-scores": z_scores}.items():
+    chosen = RFE(LinearRegression(), n_features_to_select=6).fit(columns, price)
+    marks[name] = mark(chosen.get_feature_names_out())
+    print(f"{name}:", *chosen.get_feature_names_out(), sep="  ")
+assert marks["RFE, raw units"]["probes"] > 0 and set(chosen.get_feature_names_out()) == set(
+    by_forward
+)
+assert marks["RFE, z-scores"]["least squares"] < marks["filter"]["least squares"]
+assert marks["RFE, z-scores"]["tree"] > marks["filter"]["tree"]
+table("filter", "RFE, raw units", "RFE, z-scores")
+
+# %% [markdown]
+# In raw units RFE keeps two probes and throws out the living area. One square foot is worth very little, so its coefficient is tiny. **A raw coefficient measures the unit as much as the column.** On z-scores, RFE finds the same six as forward selection, with all the probes in the room. Those six suit least squares, which chose them. The tree did better with the filter's: a wrapper tailors its choice to one model.
+#
+# ## Embedded: let the fit choose
+#
+# An **embedded** method selects while it learns. The **lasso** is least squares with a charge, `alpha`, on the sum of the coefficients' absolute sizes. Even the smallest coefficient is charged at the full rate, so a column that cannot pay its way gets exactly zero. **Ridge** charges for their squares, which makes a small coefficient almost free. We lower each penalty gradually and draw the coefficients' **paths**.
+
+# %% alt="Coefficient paths against a falling penalty. Under the lasso, coefficients leave zero one by one, real columns first and then a crowd of probes. Under ridge, all hundred are non-zero from the start."
+from sklearn.linear_model import Lasso, Ridge
+
+grids = {Lasso: np.geomspace(40, 0.3, 30), Ridge: np.geomspace(10_000, 10, 30)}
+fig, axes = plt.subplots(1, 2, figsize=(10, 3.8), sharey=True, layout="constrained")
+for ax, (model, alphas) in zip(axes, grids.items(), strict=True):
+    paths = np.array([model(alpha).fit(z_scores, price).coef_ for alpha in alphas])
+    noise = ax.semilogx(alphas, paths[:, 12:], "--", color="C1", linewidth=0.7)
+    facts = ax.semilogx(alphas, paths[:, :12], color="C0")
+    ax.set(xlabel="Penalty, alpha (falling, log scale)", title=model.__name__, xlim=alphas[[0, -1]])
+axes[0].set_ylabel("Coefficient (on z-scores)")
+axes[1].legend([facts[0], noise[0]], ["real column", "probe"], loc="upper left")
+fig.suptitle("The lasso admits columns one by one; ridge admits them all")
+plt.show()
+assert (paths != 0).all()
+
+# %% [markdown]
+# Ridge shrinks and **selects nothing**. The **elastic net** mixes the two penalties, so that it selects, and tends to keep correlated columns together where the lasso would take one. Trees are embedded selectors too, since a column that wins no split goes unused. So is MARS (multivariate adaptive regression splines), which adds bent-line features one at a time and then prunes them.
+#
+# ### Try it: how high should the bar be?
+#
+# 1. Start from the strictest penalty, on the left, and lower it. How many real columns get in before the first probe?
+# 2. Find the lowest cross-validated error. Is the choice there free of probes?
+# 3. Switch to the larger sample and lower the penalty all the way. What do the probes cost now?
+
+# %%
+from fekit.explorers.selection import LassoExplorer
+
+LassoExplorer()
+
+# %% [markdown]
+# `LassoCV` finds that lowest point for you. `SelectFromModel` then hands the surviving columns to any other model. We also try a penalty twice as strict.
+
+# %%
+from sklearn.feature_selection import SelectFromModel
+from sklearn.linear_model import LassoCV
+
+folds = KFold(5, shuffle=True, random_state=0)
+best_alpha = LassoCV(alphas=30, cv=folds).fit(z_scores, price).alpha_
+for name, alpha in {"lasso": best_alpha, "stricter lasso": 2 * best_alpha}.items():
+    selector = SelectFromModel(Lasso(alpha)).fit(z_scores, price)
+    marks[name] = mark(selector.get_feature_names_out())
+for name in models:
+    assert marks["stricter lasso"][name] < marks["lasso"][name] < marks["everything"][name]
+table("everything", "lasso", "stricter lasso")
+
+# %% [markdown]
+# The lasso's choice helps all three models, but it includes 11 probes. Cross-validation tuned it to *predict*, and a probe with a tiny coefficient does the lasso little harm. To 5-NN every column has an equal vote, so it prefers the stricter list. If you want columns for another model, tune the penalty for that model. And remember that the lasso looks for straight lines, and may discard a curve that a tree could have used.
+#
+# ## Would you choose the same again?
+#
+# A **bootstrap** sample draws as many rows as you have, with replacement, to imitate collecting the data afresh. We repeat the lasso on a hundred of them, and count how often each column survives.
+
+# %% alt="Bar chart of how often the twenty most chosen columns survive over bootstrap samples. Seven real columns survive nearly always. They are followed by one more real column and many hatched probes, the best of which survives about three times in four."
+samples = rng.integers(len(houses), size=(100, len(houses)))
+kept = [Lasso(best_alpha).fit(z_scores.iloc[rows], price.iloc[rows]).coef_ != 0 for rows in samples]
+survival = pd.DataFrame(kept, columns=houses.columns).mean().sort_values(kind="stable")
+print(f"best probe survives {survival.drop(real).max():.0%} of the time")
+assert set(survival.index[survival > 0.9]) <= set(real) and survival.drop(real).max() > 0.5
+
+top = 100 * survival.tail(20)
+fig, ax = plt.subplots(figsize=(7, 5))
+for is_real, style in {False: {"color": "C1", "hatch": "//"}, True: {"color": "C0"}}.items():
+    ax.barh(top.index, top.where(top.index.isin(real) == is_real, 0), **style)
+ax.set(xlabel="Bootstrap samples in which it is kept (%)", ylabel="Column")
+ax.set_title("Only real columns survive nearly every time")
+plt.show()
+
+# %% [markdown]
+# The columns that nearly always survive are all real. Yet the luckiest probe survives 77% of the time, because every sample is drawn from the same houses and inherits their coincidences. Set the bar high, and let probes show you where.
+#
+# ## Two kinds of importance
+#
+# A **random forest** averages many trees. It reports `feature_importances_`, the **impurity importance**: how much each column's splits tidied up the *training* rows. **Permutation importance** shuffles one column of *held-out* rows and measures how far the score falls. We plant two probes among some loan applications, a coin flip and a random decimal. Both are worthless. Will they rank alike?
+
+# %%
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.inspection import permutation_importance
+
+credit = fekit.load("credit").dropna()
+loans = credit[["Income", "Seniority", "Amount", "Age"]].assign(Records=credit["Records"] == "yes")
+loans["probe: coin"], loans["probe: decimal"] = (
+    rng.integers(2, size=len(loans)),
+    rng.random(len(loans)),
+)
+seen, unseen, seen_bad, unseen_bad = train_test_split(
+    loans, credit["Status"] == "bad", test_size=0.5, random_state=0
+)
+forest = RandomForestClassifier(40, random_state=0).fit(seen, seen_bad)
+shuffles = permutation_importance(forest, unseen, unseen_bad, scoring="roc_auc", random_state=0)
+
+# %% alt="Two bar charts of importance for the same forest. By impurity the random decimal ranks among the top columns, far above Records. By permutation both probes are near zero and Records is among the top."
+impurity = pd.Series(forest.feature_importances_, loans.columns).sort_values()
+permuted = pd.Series(shuffles.importances_mean, loans.columns)[impurity.index]
+assert impurity.index[-2] == "probe: decimal" and impurity.index[0] == "probe: coin"
+assert permuted.filter(like="probe").abs().max() < 0.01 and permuted["Records"] > 0.05
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 3.2), sharey=True, layout="constrained")
+impurity.plot.barh(ax=left, xlabel="Impurity importance (share)", ylabel="Column")
+permuted.plot.barh(ax=right, xlabel="Permutation importance (fall in AUC)", color="C2")
+fig.suptitle("Impurity ranks random decimals second; permutation is not fooled")
+plt.show()
+
+# %% [markdown]
+# By impurity, one probe comes last and the other second. A column with thousands of values offers thousands of cuts, and deep in a tree one of them always fits the noise. A yes-or-no column such as `Records`, whether the applicant has records on file, offers one. Shuffling held-out rows is not fooled. Its own blind spot is redundancy: of two near copies, each can look minor while the other covers for it. Neither chart says what *causes* a bad loan.
+#
+# ## A line-up with nobody in it
+#
+# One last test. A study measures 5,000 genes in 100 patients, keeps the 20 that best separate the sick from the well, and cross-validates a classifier on them. We run it ten times, with random numbers for genes and coin flips for diagnoses. What accuracy will it report?
+
+# %%
+from sklearn.linear_model import LogisticRegression
+
+studies = pd.DataFrame(columns=["selected before CV", "selected inside CV"], dtype=float)
+for study in range(10):
+    genes, sick = rng.normal(size=(100, 5000)), rng.permutation(100) % 2
+    shortlist = SelectKBest(k=20).fit_transform(genes, sick)
+    before = cross_val_score(LogisticRegression(), shortlist, sick)
+    inside = cross_val_score(make_pipeline(SelectKBest(k=20), LogisticRegression()), genes, sick)
+    studies.loc[study] = before.mean(), inside.mean()
+assert studies.iloc[:, 0].min() > 0.75 and abs(studies.iloc[:, 1].mean() - 0.5) < 0.05
+studies.mean().round(2).to_frame("accuracy")
+
+# %% alt="Dots for the accuracy of ten studies. Selected before cross-validation, all lie far above one half. Selected inside it, they scatter round one half."
+plt.figure(figsize=(8, 2.2))
+ax = sns.swarmplot(studies, orient="h", size=7)
+ax.axvline(0.5, color="black", linestyle="--")
+ax.set(xlabel="Cross-validated accuracy (dashed: guessing)", ylabel="Method", xlim=(0.3, 1))
+ax.set_title("Select first, and even coin flips look predictable")
+plt.show()
+
+# %% [markdown]
+# It reports 0.89, where the truth is 0.50. Among so many columns, some match the labels by luck, and they match in every fold, because every fold helped to choose them. Inside the pipeline, each fold's columns are chosen without it, and the score falls to chance. **Selection is part of the fit.** That includes the columns that you choose by looking at a chart.
+#
+# ## A working checklist
+#
+# This is adapted from Guyon and Elisseeff's *An Introduction to Variable and Feature Selection* (2003).
+#
+# 1. Use what you know: build better columns, and strike out the forbidden ones.
+# 2. Put the columns on one scale, and deal with outliers. Add products if you suspect teamwork.
+# 3. Ask whether you need fewer columns at all. With plenty of rows, a penalty may be enough.
+# 4. Rank with a filter, for a baseline and a first look.
+# 5. Try a linear model with forward selection or the lasso. Go further only if you have the rows.
+# 6. Compare methods with the selection inside cross-validation, and prefer the smaller set in a tie.
+# 7. Before you name the winners, check them against probes and bootstraps.
+#
+# ## Test yourself
+#
+# **1.** The lasso keeps `GarageCars` and drops `GarageArea`. May you report that garage area is unrelated to price?
+#
+# <details><summary>Answer</summary>
+#
+# No. It is among the most strongly correlated columns. It was dropped as redundant, and another sample might keep it in place of its twin. "Not selected" means only "not needed, given the others".
+#
+# </details>
+#
+# **2.** You have `1000` candidate columns and add one probe. Fifty candidates beat it. Are they real?
+#
+# <details><summary>Answer</summary>
+#
+# You cannot tell. If every candidate were noise, the probe would be equally likely to land at any rank, so fifty or more would nearly always beat it. To match the luck of many candidates you need about as many probes. Shuffled copies of the real columns make good ones.
+#
+# </details>
+#
+# **3.** A forest ranks `customer_id` first by impurity, and its permutation importance on held-out rows is zero. Explain both.
+#
+# <details><summary>Answer</summary>
+#
+# With a value for every row, it offers a cut to fit any training noise. Those cuts say nothing about new rows, so shuffling it there costs nothing. Drop it.
+#
+# </details>
+#
+# ## Take away
+#
+# - Filters are quick and see one column at a time. Wrappers and the lasso judge columns in company.
+# - Scale first if coefficients do the choosing, and measure importance on held-out rows.
+# - Plant probes. A method that ranks noise highly has told you how far to trust it.
+# - Select inside cross-validation, or the score means nothing.
+#
+# Run your own line-ups in [the exercises](../exercises/17_selection.ipynb). Selection keeps a few columns and discards the rest; [18. Extraction](18_extraction.ipynb) blends all of them into a few new ones.
