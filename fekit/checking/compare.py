@@ -47,7 +47,7 @@ def expect_equal(
                 try:
                     expect_equal(item, wanted, named_columns=named_columns, tolerance=tolerance)
                 except Wrong as wrong:
-                    raise Wrong(f"Item {number} of {len(expected)}: {wrong}") from None
+                    raise Wrong(f"Result {number} of {len(expected)}. {wrong}") from None
         case list() if all(isinstance(name, str) for name in expected):
             if sorted(names := as_names(result)) != sorted(expected):
                 raise Wrong(f"Expected [{listing(expected, 12)}], got [{listing(names, 12)}].")

@@ -179,4 +179,11 @@ def _inputs_text(case: Case, name: str) -> str:
     options = ("display.max_rows", 40, "display.max_columns", 10, "display.width", 100)
     with pd.option_context(*options), np.printoptions(threshold=60, precision=6):
         inputs = [f"{label} =\n{value!r}" for label, value in case.inputs.items()]
+        inputs += [
+            f"Result {number} comes from running it again, with {label} =\n{value!r}"
+            for number, script in enumerate(case.scripts[1:], start=2)
+            for step in script
+            for label, value in step.inputs.items()
+            if value is not case.inputs[label]
+        ]
     return "\n\n".join([f"Called as {case.call_text(name)}", *inputs])

@@ -74,7 +74,8 @@ def _follow(answer: Any, script: Script) -> Any:
             )
         estimator = clone(result)
         for method, inputs in script[1:]:
-            result = getattr(estimator, method)(*inputs.values())
+            call = getattr(estimator, method)
+            result = call(**inputs) if method == "set_params" else call(*inputs.values())
             if method == "fit" and result is not estimator:
                 raise _Misuse("fit must end with `return self`, or no pipeline can use it.")
     try:

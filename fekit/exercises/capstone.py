@@ -113,6 +113,11 @@ def _mean_ratio(train: pd.DataFrame, test: pd.DataFrame) -> float:
     return np.exp((_log_predictions(train, test) - np.log(test["SalePrice"])).abs()).mean()
 
 
+@comparable_error.mistake("This is in dollars, but it is the error on the training houses.")
+def _scores_train(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    return _in_dollars(train, train)
+
+
 @comparable_error.mistake(
     "The prices are in dollars, but the predictions are still logarithms, so the error is nearly "
     "the whole price."

@@ -321,6 +321,14 @@ def _constant_column(values: pd.Series, order: list[str]) -> pd.DataFrame:
     return _steps(values, order).assign(**{order[0]: True})
 
 
+@thermometer.mistake(
+    "The zeros and ones are swapped, which makes the highest level the intercept and turns every "
+    "step downward."
+)
+def _from_the_top(values: pd.Series, order: list[str]) -> pd.DataFrame:
+    return ~_steps(values, order)
+
+
 @thermometer.mistake("Each column asks whether the value is above its level. Ask: at least?")
 def _strictly_above(values: pd.Series, order: list[str]) -> pd.DataFrame:
     codes = _ordinal(values, order)

@@ -123,9 +123,9 @@ def _takes_sides(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int, side:
 
 def _bin_numbers(rng: np.random.Generator) -> Case:
     a, b, c = rng.choice(np.arange(2, 9), 3, replace=False)
-    # Pairs that collide when swapped, run together, or packed in base 10 or 100.
+    # Pairs that collide when swapped, run together, or packed with a power of ten.
     pairs = [(a, b), (b, a), (a, c), (a, 10 * b + c), (10 * a + b, c), (a + b, c)]
-    pairs += [(a, 100 + b), (a + 1, b), (a, b), (b, a)]
+    pairs += [(a, 10**power + b) for power in range(2, 7)] + [(a + 1, b), (a, b), (b, a)]
     table = pd.DataFrame(rng.permutation(pairs), shuffled_index(rng, len(pairs)))
     return Case(first=table[0].rename("first"), second=table[1].rename("second"))
 
@@ -330,7 +330,8 @@ def _trial(rng: np.random.Generator) -> Case:
     target = 12 * z[:, 0] + 10 * z[:, 1] + z[:, 4] - z[:, 5] + rng.normal(0, 0.3, rows)
     target += rng.choice([-2, 2]) * z[:, 2] * z[:, 3]
     # The last two are in small units, so a useless product of them gets a large coefficient.
-    values = (z + 5) * [2, 2, 2, 2, 0.05, 0.05]
+    # The true pair is far from zero, so its raw product is nearly all main effects.
+    values = (z + [5, 5, 60, 60, 0, 0]) * [2, 2, 2, 2, 0.05, 0.05]
     names = rng.permutation(["water", "light", "heat", "lime", "potash", "nitrate"])
     features = pd.DataFrame(values, shuffled_index(rng, rows), names).round(4)
     crop = pd.Series(100 + target, features.index, name="crop").round(2)

@@ -183,6 +183,11 @@ def _blanks(train: pd.DataFrame, test: pd.DataFrame, share: float) -> pd.DataFra
     return test.where(test == _cap(train, test, share))
 
 
+@cap_columns.mistake("The limits come from both tables, so the wild test values have moved them.")
+def _limits_from_both(train: pd.DataFrame, test: pd.DataFrame, share: float) -> pd.DataFrame:
+    return _cap(pd.concat([train, test]), test, share)
+
+
 @cap_columns.mistake("The high values are capped and the low ones are not. Cap both ends.")
 def _top_only(train: pd.DataFrame, test: pd.DataFrame, share: float) -> pd.DataFrame:
     return test.clip(upper=train.quantile(1 - share), axis=1)

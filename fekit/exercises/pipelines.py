@@ -30,8 +30,8 @@ def _loans() -> pd.DataFrame:
     return load("credit").dropna(subset=["Home"])
 
 
-def _fit_then_transform(train: pd.DataFrame, test: pd.DataFrame, **settings: Any) -> Case:
-    return Case(**settings).then("fit", train=train).then("transform", test=test)
+def _fit_then_transform(train: pd.DataFrame, test: pd.DataFrame) -> Case:
+    return Case().then("fit", train=train).then("transform", test=test)
 
 
 def _amounts_and_prices(rng: np.random.Generator) -> Case:
@@ -147,7 +147,9 @@ def _ordinary_then_wild(rng: np.random.Generator) -> Case:
             rng.permuted([[1, 1], [4, 4], [5, 5], [9, 9]], axis=0),
         )
     )
-    return _fit_then_transform(train.round(1), test, share=float(rng.choice([0.1, 0.2, 0.3])))
+    # Made with one share and given another, as in a grid search.
+    case = Case(first_share=0.4).then("set_params", share=float(rng.choice([0.1, 0.2, 0.3])))
+    return case.then("fit", train=train.round(1)).then("transform", test=test)
 
 
 capper = Exercise(
@@ -198,9 +200,17 @@ class _LearnsInTransform(_Capper):
         return _Capper(self.share).fit(table).transform(table)
 
 
-@capper.mistake("The limits are always those of the default share. Use `self.share` in `fit`.")
-def _ignores_the_setting(share: float) -> _Capper:
-    return _Capper(0.05)
+@capper.mistake(
+    "`set_params` changed `share`, but the limits use the value that `__init__` was given. A grid "
+    "search would try the same model every time. Work out the tails in `fit`."
+)
+class _WorksInInit(_Capper):
+    def __init__(self, share: float) -> None:
+        self.share = self.first_share = share
+
+    def fit(self, table: pd.DataFrame, y: Any = None) -> Self:
+        self.limits_ = _Capper(self.first_share).fit(table).limits_
+        return self
 
 
 @capper.mistake("`fit` learns the limits now, and has lost its last line.")
@@ -274,10 +284,10 @@ prepare.mistake("A new kind of home stops the encoder. Tell it to ignore unknown
 
 
 def _linked_applications(rng: np.random.Generator) -> Case:
-    # One chain of five rows, joined by email and phone in turn; a pair; and some strangers.
-    pairs = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 3), (4, 3)]
-    pairs += [(number, number) for number in range(5, rng.integers(7, 10))]
-    emails, phones = rng.choice(np.arange(10, 100), (2, 10), replace=False)
+    # One chain of eleven rows, joined by email and phone in turn; a pair; and some strangers.
+    pairs = [(link // 2, (link + 1) // 2) for link in range(11)] + [(6, 6), (7, 6)]
+    pairs += [(number, number) for number in range(8, rng.integers(9, 12))]
+    emails, phones = rng.choice(np.arange(10, 100), (2, 12), replace=False)
     rows = [(f"u{emails[email]}@example.org", f"555-01{phones[phone]}") for email, phone in pairs]
     table = pd.DataFrame(rows, shuffled_index(rng, len(rows)), ["email", "phone"])
     return Case(applications=table.sample(frac=1, random_state=rng))

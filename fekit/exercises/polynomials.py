@@ -15,9 +15,9 @@ from fekit.datasets import load
 
 
 def _small_integers(rng: np.random.Generator) -> Case:
-    values = rng.permutation([*rng.integers(46, 180, 4), rng.integers(190, 231)])
+    values = rng.permutation([*rng.integers(46, 180, 4), rng.integers(216, 231)])
     x = pd.Series(values, shuffled_index(rng, 5), dtype="int16", name="horsepower")
-    return Case(x=x, degree=int(rng.integers(2, 5)))
+    return Case(x=x, degree=int(rng.choice([2, 3, 4, 4, 5, 5])))
 
 
 power_columns = Exercise(

@@ -336,7 +336,9 @@ def _is_sturdy(results: Any, case: Case) -> None:
         raise Wrong("A row's result depends on the other rows that are transformed with it.")
     # Loose enough for a rank-based scaler, which rounding can tip at a tie.
     if (scaled - in_other_units.to_numpy()).abs().gt(0.1 * scaled.std()).mean(axis=None) > 0.1:
-        raise Wrong("The same parcels, measured in other units, get different scaled values.")
+        raise Wrong(
+            "The same parcels, with each column stretched and shifted, get different scaled values."
+        )
     spreads = scaled.quantile(0.75) - scaled.quantile(0.25)
     if not spreads.max() < 10 * spreads.min():
         raise Wrong(

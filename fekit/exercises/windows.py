@@ -250,14 +250,12 @@ def _ignores_leap_years(jobs: pd.DataFrame) -> pd.Series:
 
 
 def _months_and_horizon(rng: np.random.Generator) -> Case:
-    start = pd.Timestamp("2021-06-01") + pd.DateOffset(months=int(rng.integers(12)))
-    span = pd.date_range(start, periods=10, freq="MS")
+    # The test starts in March, so counting thirty days to a month goes wrong.
+    year = int(rng.integers(2001, 2024))
+    span = pd.date_range(f"{year}-08-01", periods=10, freq="MS")
     months = pd.Series(span.repeat(2), shuffled_index(rng, 20), name="month")
-    return Case(
-        months=months.sample(frac=1, random_state=rng),
-        test_start=span[rng.integers(7, 9)],
-        horizon=int(rng.integers(2, 6)),
-    )
+    months = months.sample(frac=1, random_state=rng)
+    return Case(months=months, test_start=span[7], horizon=int(rng.integers(2, 6))).again(horizon=1)
 
 
 safe_to_train = Exercise(
@@ -303,7 +301,7 @@ def _gap_too_long(months: pd.Series, test_start: pd.Timestamp, horizon: int) -> 
 def _suspect_features(rng: np.random.Generator) -> Case:
     """Windows that end before the row, at it, after it, and that lie wholly after it."""
     noise = pd.Series(rng.normal(size=1000), name="noise")
-    windows = [(3, 1), (1, 1), (4, 2), (4, 0), (3, -1), (2, -int(rng.integers(2, 5)))]
+    windows = [(3, 1), (1, 1), (4, 2), (4, 0), (3, -1), (1, -5)]
     windows.append((int(rng.integers(2, 5)), int(rng.integers(-1, 3))))
     columns = {
         name: noise.rolling(size).mean().shift(shift)

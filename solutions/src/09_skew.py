@@ -17,7 +17,7 @@ import fekit
 # %% [markdown]
 # ## 1. Warm-up: build the ladder
 #
-# Write `box_cox_table(values, lambdas)`. `values` is a positive Series and `lambdas` is a list of numbers, which may include zero and negative ones. Return a table with one column for each $\lambda$, in the order given, holding the Box-Cox transform of `values`, with no further scaling. Try it from the formula, without scipy.
+# Write `box_cox_table(values, lambdas)`. `values` is a positive Series and `lambdas` is a list of numbers, which may include zero and negative ones. Return a table with one column for each $\lambda$, in the order given, holding the Box-Cox transform of `values`, with no further scaling. Try it without scipy, from the formula $(x^\lambda - 1)/\lambda$ and its special case at zero.
 
 
 # %% tags=["answer"]

@@ -60,7 +60,7 @@ fekit.check("pipelines.above_median", AboveMedian)
 # %% [markdown]
 # ## 3. Repair: a capper that cannot be cloned
 #
-# `Capper(share)` should learn, for each column, the `share` and `1 - share` quantiles of the training rows (as `np.quantile` computes them), and limit later values to that range.
+# `Capper(share)` should learn, for each column, the `share` and `1 - share` quantiles of the training rows (as `np.quantile` computes them), and limit later values to that range. A grid search must be able to clone it and change `share` with `set_params`.
 #
 # This version seems to work when you call `fit_transform` on a table. It fails in cross-validation for one reason, and would be wrong in service for another. Repair both.
 
@@ -82,7 +82,7 @@ class Capper(TransformerMixin, BaseEstimator):
 fekit.check("pipelines.capper", Capper)
 
 # %% [markdown] tags=["reasoning"]
-# **What was wrong.** `clone` looks at the arguments of `__init__`, and reads an attribute of the same name for each. The broken class had turned `share` into something else, so there was nothing to read. And it learned its limits in `transform`, where a single wild row is its own quantile and passes through uncapped. `fit_transform` hides that fault, because there the two tables are the same.
+# **What was wrong.** `clone` looks at the arguments of `__init__`, and reads an attribute of the same name for each. The broken class had turned `share` into something else, so there was nothing to read. Keeping both would not do either, since `set_params` changes `share` without running `__init__` again. And it learned its limits in `transform`, where a single wild row is its own quantile and passes through uncapped. `fit_transform` hides that fault, because there the two tables are the same.
 
 # %% [markdown]
 # ## 4. Real data: ready for any applicant

@@ -102,7 +102,7 @@ fekit.check("capstone.ablation", ablate)
 #
 # The bike-share scheme wants to predict the number of riders in each hour, `bikers`, from the calendar and the weather forecast. The model is fixed: standardise, then ridge regression. Only the features are yours.
 #
-# Write `bike_features(rides)`. It gets the table below, with all its columns and in time order, and returns up to 200 numeric columns with no gaps, one row for each of its rows. It must give the same result each time it is run.
+# Write `bike_features(rides)`. It gets the table below, in time order and with all its columns: the calendar (`timestamp`, `season`, `mnth`, `day` of the year, `hr`, `holiday`, `weekday`, `workingday`), the weather (the label `weathersit`, and `temp`, felt temperature `atemp`, `hum` and `windspeed`, each scaled to about 0 to 1) and the counts. It returns up to 200 numeric columns with no gaps, one row for each of its rows. It must give the same result each time it is run.
 #
 # The forecast is made weeks ahead, so **no feature may depend on `casual`, `registered` or `bikers`**, in any row. The check replaces them with other numbers, and an entry whose features move earns nothing.
 #

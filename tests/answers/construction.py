@@ -28,8 +28,14 @@ def lines_by_pairs(group, x):
 
 def pair_by_residuals(features, target):
     residuals = target - LinearRegression().fit(features, target).predict(features)
+    pairs, centred = itertools.combinations(features, 2), features - features.mean()
+    return set(max(pairs, key=lambda pair: abs(centred[list(pair)].prod(axis=1).corr(residuals))))
+
+
+def pair_by_raw_products(features, target):
+    residuals = target - LinearRegression().fit(features, target).predict(features)
     pairs = itertools.combinations(features, 2)
-    return set(max(pairs, key=lambda pair: abs(features[list(pair)].prod(axis=1).corr(residuals))))
+    return max(pairs, key=lambda pair: abs(features[list(pair)].prod(axis=1).corr(residuals)))
 
 
 def pair_by_t_values(features, target):
@@ -74,7 +80,7 @@ WRONG = {
     "construction.quadrant_sign": [lambda x, y, a, b: (x - a) * (y - b)],
     "construction.cross_bins": [
         lambda first, second: 10 * first + second,
-        lambda first, second: 100 * first + second,
+        lambda first, second: 1000 * first + second,
         lambda first, second: np.arange(len(first)),
     ],
     "construction.km_to_landmark": [lambda *inputs: by_haversine(*inputs) / 111.2],
@@ -82,5 +88,5 @@ WRONG = {
         lambda group, x: np.column_stack([x, pd.get_dummies(group), group.factorize()[0] * x]),
         lambda group, x: np.eye(len(x)),
     ],
-    "construction.interacting_pair": [pair_by_centred_correlation],
+    "construction.interacting_pair": [pair_by_centred_correlation, pair_by_raw_products],
 }

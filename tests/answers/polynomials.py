@@ -73,7 +73,10 @@ RIGHT = {
 }
 
 WRONG = {
-    "polynomials.power_columns": [lambda x, degree: np.outer(x, range(1, degree + 1))],
+    "polynomials.power_columns": [
+        lambda x, degree: np.outer(x, range(1, degree + 1)),
+        lambda x, degree: np.column_stack([x.astype("int32") ** (n + 1) for n in range(degree)]),
+    ],
     "polynomials.trend_model": [
         lambda degree: make_pipeline(StandardScaler(), PolynomialFeatures(6), LinearRegression()),
         lambda degree: make_pipeline(

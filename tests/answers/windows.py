@@ -78,9 +78,10 @@ WRONG = {
     ],
     "windows.previous_best": [lambda sales: mean_by_closed_window(sales, 1)],
     "windows.safe_to_train": [
+        lambda months, test_start, horizon: months + pd.Timedelta(days=30 * horizon) <= test_start,
         lambda months, test_start, horizon: (
             months < months[months < test_start].nlargest(horizon - 1).min()
-        )
+        ),
     ],
     "windows.peeking": [lambda noise, features: list(features)],
 }
