@@ -1,0 +1,418 @@
+"""Chapter 18: extraction."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from fekit.checking import Case, Exercise, Wrong, as_column, as_table, expect_equal, shuffled_index
+from fekit.datasets import load
+
+
+def _components(rows: pd.DataFrame, k: int) -> np.ndarray:
+    """The first `k` as columns, signed as scikit-learn signs them so that mistakes are known."""
+    directions = np.linalg.svd(rows - rows.mean(), full_matrices=False).Vh[:k]
+    largest = directions[np.arange(k), np.abs(directions).argmax(axis=1)]
+    return directions.T * np.sign(largest)
+
+
+def _variances_and_share(rng: np.random.Generator) -> Case:
+    variances = (rng.uniform(200, 900) * np.cumprod(rng.uniform(0.7, 0.9, 12))).round(1)
+    kept = variances.cumsum() / variances.sum()
+    needed = rng.integers(2, 11)
+    share = kept[needed - 2] + rng.uniform(0.2, 0.8) * (kept[needed - 1] - kept[needed - 2])
+    return Case(variances=variances, share=round(float(share), 4))
+
+
+components_needed = Exercise(
+    id="extraction.components_needed",
+    name="components_needed",
+    starter="""
+        def components_needed(variances, share):
+            # Your code here.
+            ...
+    """,
+    inputs=_variances_and_share,
+    cases=10,
+    hints=[
+        "Turn the variances into shares of their total. How much do the first one, the first "
+        "two and the first three keep?",
+        "`np.cumsum` gives the running total. Count the totals that fall short of `share`: you "
+        "need one component more than that.",
+    ],
+)
+
+
+@components_needed.reference
+def _needed(variances: np.ndarray, share: float) -> int:
+    return int((variances.cumsum() < share * variances.sum()).sum()) + 1
+
+
+@components_needed.mistake(
+    "This is one too few, so it stops just short of `share`. Positions start at 0, and a count "
+    "of components starts at 1."
+)
+def _gives_the_position(variances: np.ndarray, share: float) -> int:
+    return _needed(variances, share) - 1
+
+
+@components_needed.mistake(
+    "The first variance alone is larger than `share`, because it is not a share yet. Divide the "
+    "variances by their total."
+)
+def _skips_the_total(variances: np.ndarray, share: float) -> int:
+    return int((variances.cumsum() < share).sum()) + 1
+
+
+def _rows_and_centres(rng: np.random.Generator) -> Case:
+    columns = ["width", "length", "height"][: rng.integers(2, 4)]
+    names = ["small", "broad", "tall", "large"][: rng.integers(3, 5)]
+    rows = pd.DataFrame(rng.uniform(1, 9, (6, len(columns))), shuffled_index(rng, 6), columns)
+    centres = pd.DataFrame(rng.uniform(1, 9, (len(names), len(columns))), names, columns)
+    return Case(rows=rows.round(1), centres=centres.round(2))
+
+
+centre_distances = Exercise(
+    id="extraction.centre_distances",
+    name="centre_distances",
+    starter="""
+        def centre_distances(rows, centres):
+            # Your code here.
+            ...
+    """,
+    inputs=_rows_and_centres,
+    named_columns=True,
+    hints=[
+        "Start with one centre. `rows - centres.loc[name]` subtracts it from every row. How do "
+        "you get from those differences to one distance for each row?",
+        "Square, add up with `axis=1`, and take the root. Do that for each name in "
+        "`centres.index`, and make a frame from a dict of the results.",
+    ],
+)
+
+
+def _distances(rows: pd.DataFrame, centres: pd.DataFrame, metric: str) -> pd.DataFrame:
+    return pd.DataFrame(cdist(rows, centres, metric), rows.index, centres.index)
+
+
+centre_distances.reference(metric=["euclidean"])(_distances)
+centre_distances.mistake(
+    "These are squared distances. Take the root: any two squared distances differ by a linear "
+    "function of the row, so they offer a linear model hardly any new curves.",
+    metric=["sqeuclidean"],
+)(_distances)
+centre_distances.mistake(
+    "This adds up the absolute differences, a walk along the axes. For the straight line, "
+    "square them, add them up and only then take the root.",
+    metric=["cityblock"],
+)(_distances)
+
+
+@centre_distances.mistake(
+    "This names the nearest centre, as `predict` does, and forgets how near. Return the distance "
+    "to every centre, as `transform` does."
+)
+def _nearest_only(rows: pd.DataFrame, centres: pd.DataFrame) -> pd.Series:
+    return _distances(rows, centres, "euclidean").idxmin(axis=1)
+
+
+def _newborns(rng: np.random.Generator) -> Case:
+    mixing = np.eye(4) + rng.uniform(0, 0.8, (4, 4))
+
+    def draw(count: int, shift: float) -> pd.DataFrame:
+        values = rng.normal(shift, 1, (count, 4)) @ mixing
+        values = [3400, 0.5, 140, 37] + values * [300, 0.03, 8, 0.3]
+        columns = ["grams", "metres", "pulse", "celsius"]
+        return pd.DataFrame(values, shuffled_index(rng, count), columns).round(3)
+
+    return Case(train=draw(14, 0), test=draw(6, 0.8), k=int(rng.integers(2, 4)))
+
+
+component_scores = Exercise(
+    id="extraction.component_scores",
+    name="component_scores",
+    starter="""
+        def component_scores(train, test, k):
+            pca = PCA(k).fit(train)
+            return pca.fit_transform(test)
+    """,
+    inputs=_newborns,
+    points=2,
+    hints=[
+        "There are two faults. Print `pca.components_`: which column is the first component "
+        "made of? And which rows did those components come from?",
+        "Put `StandardScaler` and `PCA` in one pipeline. Call `fit` once, on `train`, and only "
+        "`transform` on `test`.",
+    ],
+)
+
+
+def _project(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.DataFrame:
+    return (test - train.mean()) @ _components(train, k)
+
+
+def _z_scores(train: pd.DataFrame, test: pd.DataFrame, ddof: int = 0) -> pd.DataFrame:
+    return (test - train.mean()) / train.std(ddof=ddof)
+
+
+@component_scores.reference
+def _scores(train: pd.DataFrame, test: pd.DataFrame, k: int, ddof: int = 0) -> pd.DataFrame:
+    return _project(_z_scores(train, train, ddof), _z_scores(train, test, ddof), k)
+
+
+@component_scores.judge
+def _equal_up_to_sign(result: Any, case: Case) -> None:
+    found, k = as_table(result, case["test"].index).to_numpy(), case["k"]
+    if found.shape[1] != k:
+        raise Wrong(f"The result should have k = {k} columns, and it has {found.shape[1]}.")
+    variants = [_scores(case["train"], case["test"], k, ddof).to_numpy() for ddof in (0, 1)]
+    signed = [scores * np.where((scores * found).sum(axis=0) < 0, -1, 1) for scores in variants]
+    expect_equal(found, min(signed, key=lambda scores: np.abs(scores - found).sum()))
+
+
+component_scores.mistake(
+    "The components now come from `train`. But the columns are unscaled, so the first component "
+    "is little more than `grams`. Standardise first."
+)(_project)
+
+
+@component_scores.mistake(
+    "The columns are scaled, but everything is learned from `test`. Those are other components "
+    "than the ones a model was trained on. Fit on `train` only.",
+    ddof=[0, 1],
+)
+def _refits_both(train: pd.DataFrame, test: pd.DataFrame, k: int, ddof: int) -> pd.DataFrame:
+    return _scores(test, test, k, ddof)
+
+
+@component_scores.mistake(
+    "The components are right, but `test` is standardised by its own mean and standard "
+    "deviation. The scaler is fitted once too.",
+    ddof=[0, 1],
+)
+def _refits_scaler(train: pd.DataFrame, test: pd.DataFrame, k: int, ddof: int) -> pd.DataFrame:
+    return _project(_z_scores(train, train, ddof), _z_scores(test, test, ddof), k)
+
+
+@component_scores.mistake(
+    "The scaling is right, but `fit_transform` throws away the fitted components and finds new "
+    "ones in `test`. Use `transform`.",
+    ddof=[0, 1],
+)
+def _refits_pca(train: pd.DataFrame, test: pd.DataFrame, k: int, ddof: int) -> pd.DataFrame:
+    scaled = _z_scores(train, test, ddof)
+    return _project(scaled, scaled, k)
+
+
+@functools.cache
+def _digit_images() -> np.ndarray:
+    """Digits whose two totals differ, so that swapping them shows."""
+    images = load("digits").drop(columns="target").to_numpy().reshape(-1, 8, 8)
+    across, down = (np.abs(np.diff(images, axis=axis)).sum(axis=(1, 2)) for axis in (2, 1))
+    return images[across != down].astype(np.uint8)
+
+
+edge_totals = Exercise(
+    id="extraction.edge_totals",
+    name="edge_totals",
+    starter="""
+        def edge_totals(image):
+            # Your code here.
+            ...
+    """,
+    inputs=lambda rng: Case(image=rng.choice(_digit_images())),
+    points=2,
+    hints=[
+        "`np.diff(image, axis=1)` subtracts side-by-side pixels. Print it for the example. Are "
+        "those numbers possible, when no pixel is above 16?",
+        "`uint8` has no negative numbers, so convert with `astype(int)` before subtracting. Then "
+        "take absolute values and add them up, once for each axis.",
+    ],
+)
+
+
+@edge_totals.reference
+def _edge_totals(image: np.ndarray, dtype: type = int) -> tuple[int, ...]:
+    return tuple(int(np.abs(np.diff(image.astype(dtype), axis=axis)).sum()) for axis in (1, 0))
+
+
+@edge_totals.mistake(
+    "The image is `uint8`, which cannot go below zero: 0 - 5 wraps round to 251. Convert it to "
+    "`int` or `float` before you subtract."
+)
+def _wraps_round(image: np.ndarray) -> tuple[int, ...]:
+    return _edge_totals(image, np.uint8)
+
+
+@edge_totals.mistake(
+    "The totals are the wrong way round. Side-by-side pixels are in the same row and in "
+    "neighbouring columns, which is `axis=1`."
+)
+def _swaps_axes(image: np.ndarray) -> tuple[int, ...]:
+    return _edge_totals(image.T)
+
+
+@edge_totals.mistake(
+    "Each stroke's start cancels its end, leaving only the borders. Take absolute values before "
+    "adding up."
+)
+def _lets_edges_cancel(image: np.ndarray) -> tuple[int, ...]:
+    return tuple(int(np.diff(image.astype(int), axis=axis).sum()) for axis in (1, 0))
+
+
+def _spectra_with_a_forgery(rng: np.random.Generator) -> Case:
+    k = int(rng.integers(1, 4))
+    directions = np.linalg.qr(rng.normal(size=(5, 5))).Q
+    spreads = np.where(np.arange(5) < k, [6, 4, 3, 0, 0], 0.1)
+
+    def draw(count: int, forged: bool) -> pd.DataFrame:
+        hidden = rng.normal(0, spreads, (count, 5))
+        hidden[rng.integers(count), -1] += 3 * forged
+        columns = [f"channel_{number}" for number in range(1, 6)]
+        return pd.DataFrame(30 + hidden @ directions, shuffled_index(rng, count), columns).round(2)
+
+    return Case(train=draw(16, False), test=draw(7, True), k=k)
+
+
+rebuild_error = Exercise(
+    id="extraction.rebuild_error",
+    name="rebuild_error",
+    starter="""
+        def rebuild_error(train, test, k):
+            # Your code here.
+            ...
+    """,
+    inputs=_spectra_with_a_forgery,
+    points=2,
+    hints=[
+        "Play both ends of the telephone: turn each test row into `k` scores, and turn the "
+        "scores back into a row. What was lost on the way?",
+        "`pca.inverse_transform(pca.transform(test))` is the rebuilt table. Subtract it from "
+        "`test`, and take each row's length with `np.linalg.norm(..., axis=1)`.",
+    ],
+)
+
+
+def _lengths(rows: pd.DataFrame) -> pd.Series:
+    return (rows**2).sum(axis=1) ** 0.5
+
+
+@rebuild_error.reference
+def _rebuild_error(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
+    centred, components = test - train.mean(), _components(train, k)
+    return _lengths(centred - centred.to_numpy() @ components @ components.T)
+
+
+@rebuild_error.mistake(
+    "The components are learned from `test`, so a forgery helps to decide what is normal. Fit "
+    "on `train`."
+)
+def _learns_the_forgery(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
+    return _rebuild_error(test, test, k)
+
+
+@rebuild_error.mistake(
+    "The rebuilt rows lack the mean. PCA subtracts it before scoring, so the recipe starts by "
+    "adding it back."
+)
+def _forgets_the_mean(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
+    return _lengths(test - _project(train, test, k).to_numpy() @ _components(train, k).T)
+
+
+@rebuild_error.mistake("These are squared distances. Take the root of each row's sum.")
+def _leaves_it_squared(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
+    return _rebuild_error(train, test, k) ** 2
+
+
+@rebuild_error.mistake(
+    "This is the root of each row's mean square. A distance is the root of the sum of squares."
+)
+def _averages_the_squares(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
+    return _rebuild_error(train, test, k) / test.shape[1] ** 0.5
+
+
+def _faint_fault(rng: np.random.Generator) -> Case:
+    """The fault lies along one direction, with louder ones above it and quieter ones below."""
+    loud = int(rng.integers(2, 5))
+    spreads = np.array([*[90, 60, 45, 35][:loud], 1, *[0.5] * (5 - loud)])
+    shift = np.zeros(6)
+    shift[[0, loud]] = 60, 8
+    directions = np.linalg.qr(rng.normal(size=(6, 6))).Q
+    faulty, new_faulty = (rng.permutation(np.arange(count) % 2) for count in (80, 400))
+    rows, new_rows = (
+        500 + (rng.normal(0, spreads, (len(labels), 6)) + np.outer(labels, shift)) @ directions
+        for labels in (faulty, new_faulty)
+    )
+    index, columns = shuffled_index(rng, 80), [f"sensor_{letter}" for letter in "abcdef"]
+    return Case(
+        readings=pd.DataFrame(rows, index, columns).round(2),
+        faulty=pd.Series(faulty, index, name="faulty"),
+    ).knowing(new_rows=new_rows, new_faulty=new_faulty)
+
+
+telling_weights = Exercise(
+    id="extraction.telling_weights",
+    name="telling_weights",
+    starter="""
+        def telling_weights(readings, faulty):
+            # Your code here.
+            ...
+    """,
+    inputs=_faint_fault,
+    points=3,
+    hints=[
+        "Plot each principal component's scores for the two classes. Does the one that separates "
+        "them have the largest gap, or the largest gap compared with its own spread?",
+        "Divide the gap between the class means by the spread within the classes. With many "
+        "columns, that is `np.linalg.solve(covariance, gap)`. The chapter's last entrant does "
+        "it for you: look at its `coef_`.",
+    ],
+)
+
+
+def _gap(readings: pd.DataFrame, faulty: pd.Series) -> pd.Series:
+    return readings[faulty == 1].mean() - readings[faulty == 0].mean()
+
+
+@telling_weights.reference
+def _discriminant(readings: pd.DataFrame, faulty: pd.Series) -> np.ndarray:
+    within = readings - readings.groupby(faulty).transform("mean")
+    return np.linalg.solve(within.cov(), _gap(readings, faulty))
+
+
+@telling_weights.judge
+def _separates_new_machines(result: Any, case: Case) -> None:
+    if isinstance(result, np.ndarray):
+        result = result.squeeze()  # a classifier's coef_ is a single row
+    weights = as_column(result, case["readings"].columns).to_numpy()
+    if not np.isfinite(weights).all():
+        raise Wrong("Every weight should be a finite number.")
+    scores, faulty = case["new_rows"] @ weights, case["new_faulty"] == 1
+    gaps = np.subtract.outer(scores[faulty], scores[~faulty])
+    auc = 0.5 + abs(np.sign(gaps).mean()) / 2
+    if auc < 0.95:
+        raise Wrong(f"On new machines this weighted sum has an AUC of {auc:.3f}. It needs 0.95.")
+
+
+@telling_weights.mistake(
+    "This is the first principal component. It follows what varies most among all machines, and "
+    "the fault is much fainter than that. Use the labels."
+)
+def _first_component(readings: pd.DataFrame, faulty: pd.Series) -> np.ndarray:
+    return _components(readings, 1)[:, 0]
+
+
+telling_weights.mistake(
+    "This points from one class's mean to the other's. But the machines of each class vary "
+    "widely along that line too. Look for a gap that is large compared with the spread."
+)(_gap)
+
+
+@telling_weights.mistake(
+    "Each sensor is weighted by its own correlation with the fault. The sensors share their "
+    "noise, and it only cancels if the weights are chosen together."
+)
+def _one_at_a_time(readings: pd.DataFrame, faulty: pd.Series) -> pd.Series:
+    return readings.corrwith(faulty)

@@ -1,0 +1,365 @@
+# %% [markdown]
+# # 18. Extraction
+#
+# A friend on the telephone must recognise a handwritten digit that only you can see. The picture has 64 pixels, and you may read out **five numbers**. You can agree on any scheme beforehand. Which five do you send?
+#
+# You could pick five pixels, which is selection, as in [chapter 17](17_selection.ipynb). Or you could compute five new numbers, each from the whole picture. That is **feature extraction**. Either way most of the picture is lost, so the thing to ask of every method here is what it chooses to forget.
+#
+# By the end of this chapter you can:
+#
+# - compress a table with principal components, and tell when that discards the signal;
+# - make features from cluster centres, and from the edges in an image;
+# - let a small network learn features, and judge whether it was worth the trouble.
+#
+# **Time:** about 50 minutes. **Builds on:** [chapter 2](02_scaling.ipynb), [chapter 11](11_collinearity.ipynb), [chapter 17](17_selection.ipynb).
+
+# %% alt="Ten handwritten digits, each a coarse grid of eight by eight grey pixels."
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from sklearn.model_selection import train_test_split
+
+import fekit
+
+sns.set_theme(style="whitegrid", palette="colorblind")
+
+
+def show(rows, title, labels, cmap="Greys", limits=(0, 1)):
+    fig, axes = plt.subplots(1, len(rows), figsize=(8, 1.7), layout="constrained")
+    for ax, row, label in zip(axes, rows, labels, strict=True):
+        ax.imshow(row.reshape(8, 8), cmap=cmap, clim=limits)
+        ax.set(xticks=[], yticks=[], xlabel=label)
+    fig.suptitle(title)
+    plt.show()
+
+
+digits = fekit.load("digits")
+pixels, digit = digits.drop(columns="target").to_numpy() / 16, digits["target"].to_numpy()
+show(pixels[:10], "Each digit is 64 numbers, from 0 (paper) to 1 (ink)", digit[:10])
+
+# %% [markdown]
+# Your friend will be a five-nearest-neighbours model (5-NN), which has heard the training digits described in the same way. We set the two marks to measure against: all the pixels, and the five that vary most. (One held-out set serves for every comparison, so the winner's score will be a little flattering.)
+
+# %%
+from sklearn.neighbors import KNeighborsClassifier
+
+train, test, train_digit, test_digit = train_test_split(
+    pixels, digit, test_size=0.4, stratify=digit, random_state=0
+)
+
+
+def accuracy(extract, model=None, images=test):
+    model = KNeighborsClassifier() if model is None else model
+    return model.fit(extract(train), train_digit).score(extract(images), test_digit)
+
+
+busiest = np.argsort(-train.var(axis=0))[:5]
+five = {"pixels": accuracy(lambda rows: rows[:, busiest])}
+everything = accuracy(lambda rows: rows)
+print(f"all pixels {everything:.2f}, five pixels {five['pixels']:.2f}")
+
+# %% [markdown]
+# ## Send a recipe
+#
+# The whole picture scores 0.98, and five pixels 0.63. Reading out a pixel is wasteful, because ink comes in strokes: pixels darken in groups, and one number could describe a whole group.
+#
+# **Principal component analysis** (PCA) finds such groups. It subtracts the average row, then looks for the weighted sum of columns that varies most (with the squared weights adding up to one, so that it cannot cheat by making them huge). Those weights are the first **component**, and a row's weighted sum is its **score**. The second component varies most among the sums that are uncorrelated with the first, and so on. A component has one weight for each pixel, so we can look at it.
+
+# %% alt="The first five principal components as eight by eight images. Each is a pattern of smooth red and blue patches, the size of pen strokes."
+from sklearn.decomposition import PCA
+
+pca = PCA(5, svd_solver="full").fit(train)
+shares = [f"{share:.0%} of variance" for share in pca.explained_variance_ratio_]
+title = "Components move whole strokes: add ink (red), remove it (blue)"
+show(pca.components_, title, shares, cmap="RdBu_r", limits=(-0.4, 0.4))
+
+# %% [markdown]
+# The scores are a recipe: start from the average digit, and add so much of each pattern. Both directions take one line of arithmetic.
+
+# %%
+scores = (test - pca.mean_) @ pca.components_.T
+rebuilt = pca.mean_ + scores @ pca.components_
+assert np.allclose(scores, pca.transform(test))
+assert np.allclose(rebuilt, pca.inverse_transform(scores))
+
+five["PCA scores"] = accuracy(pca.transform)
+for each in [pca, PCA(20, svd_solver="full").fit(train)]:
+    kept, right = each.explained_variance_ratio_.sum(), accuracy(each.transform)
+    print(f"{each.n_components:>2} components: {kept:.0%} of the variance, accuracy {right:.2f}")
+assert five["PCA scores"] > five["pixels"] + 0.2 and abs(right - everything) < 0.01
+
+# %% [markdown]
+# Still five numbers, and the accuracy is now 0.92. With 20 components we reach 0.98, within a point of the whole picture. Notice that PCA made the table smaller, and the model no better. Notice too that the mean and the components were *learned*, so they come from the training rows only, like a scaler's constants.
+#
+# ### Try it: how much of a digit do you need?
+#
+# 1. Add components until *you* can read the rebuilt digit. Does 5-NN need more than you, or fewer?
+# 2. A popular rule keeps enough components for nine-tenths of the variance. Where would you stop if you watched the accuracy instead?
+# 3. Choose the chequerboard, which is nothing like the training images. What comes back from five components? How could the rebuilding error warn you of a strange input?
+
+# %%
+from fekit.explorers.extraction import RebuildExplorer
+
+RebuildExplorer()
+
+# %% [markdown]
+# ## What PCA forgets
+#
+# PCA keeps what varies most. It has never seen the target, and there are two ways in which "varies most" can differ from "matters most".
+#
+# The first is **units**. Variance depends on them, and in the wine table of [chapter 2](02_scaling.ipynb) proline is recorded in hundreds.
+
+# %%
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+wine = fekit.load("wine").drop(columns="target")
+for name, table in {"raw": wine, "z-scores": StandardScaler().fit_transform(wine)}.items():
+    first = PCA(1).fit(table)
+    share, weights = first.explained_variance_ratio_[0], pd.Series(*first.components_, wine.columns)
+    print(f"{name:>8}: {share:.1%}, largest weight {weights.max():.2f} ({weights.idxmax()})")
+
+scaled_pca = make_pipeline(StandardScaler(), PCA(5, svd_solver="full")).fit(train)
+print(f"digits, five components of z-scores: {accuracy(scaled_pca.transform):.2f}")
+assert accuracy(scaled_pca.transform) < five["PCA scores"]
+
+# %% [markdown]
+# One component seems to hold 99.8% of all there is to know about wine. It is proline under a new name. `PCA` centres the columns but does not scale them, so **scale first whenever their units differ**. Pixels already share a unit, and scaling them only turns up the nearly blank ones: the digits fall from 0.92 to 0.87.
+#
+# The second way survives scaling. In [chapter 11](11_collinearity.ipynb) we predicted the fat in meat from its absorbance at 100 wavelengths. There, one component holds 98.6% of the variance even after scaling. How much of the fat do you expect it to explain?
+
+# %% alt="Paired bars for the first five components of the meat spectra. The first has nearly all the variance of the spectra but explains under a fifth of the fat. The third and fourth have no visible share of the spectra and explain most of the fat."
+meats = fekit.load("meats").drop_duplicates()
+spectra, fat = meats.filter(like="x_"), meats["fat"]
+compress = make_pipeline(StandardScaler(), PCA(5, svd_solver="full"))
+meat_scores = pd.DataFrame(compress.fit_transform(spectra), meats.index, columns=range(1, 6))
+explained = 100 * meat_scores.corrwith(fat).pow(2).to_frame("of the fat")
+explained.insert(0, "of the spectra", 100 * compress[-1].explained_variance_ratio_)
+print(explained.round(1).T)
+assert explained["of the fat"].idxmax() == 3 and meat_scores[1].corr(spectra.mean(axis=1)) > 0.999
+
+ax = explained.plot.bar(figsize=(7, 3), rot=0, xlabel="Component", ylabel="Variance explained (%)")
+plt.setp(ax.containers[1], hatch="//")
+ax.set_title("The fat is in components that hardly register")
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# The first component is just the overall height of the spectrum. The best guide to fat is the third, with 0.3% of the variance. So see what becomes of the common advice to pass `PCA(0.95)`, which keeps enough components for that share of the variance. We score by cross-validated R², where $1$ is perfect and $0$ is no better than the mean.
+
+# %%
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
+
+folds, r2 = KFold(5, shuffle=True, random_state=0), {}
+for keep in [0.95, 5, 10]:
+    model = make_pipeline(StandardScaler(), PCA(keep, svd_solver="full"), LinearRegression())
+    r2[keep] = cross_val_score(model, spectra, fat, cv=folds).mean()
+    print(f"PCA({keep}): R² {r2[keep]:.2f}")
+assert r2[0.95] < 0.2 and r2[5] > 0.9
+
+# %% [markdown]
+# The rule keeps one component and scores 0.13, where five score 0.92. **Choose the number of components by the model's validation score.** A share of variance says how well you could redraw the inputs, which is a different job.
+#
+# ## Send a position
+#
+# Back on the telephone, here is another scheme. Agree on five typical pictures, and say how far this one is from each, as you might locate a village by its distances from five cities. **k-means** clustering supplies the landmarks. It gives each training row to the nearest of $k$ **centres**, moves each centre to the mean of its rows, and repeats until nothing changes.
+
+# %% alt="Five cluster centres as images. Some look like one blurred digit, and others like a blend of several."
+from sklearn.cluster import KMeans
+
+landmarks = KMeans(5, n_init=3, random_state=0).fit(train)
+five["distances to centres"] = accuracy(landmarks.transform)  # one distance for each centre
+nearest_only = pd.crosstab(landmarks.predict(test), test_digit).max(axis=1).sum() / len(test)
+print(
+    f"five distances {five['distances to centres']:.2f}, nearest centre at best {nearest_only:.2f}"
+)
+assert five["pixels"] < five["distances to centres"] < five["PCA scores"] and nearest_only < 0.51
+names = [f"centre {number}" for number in range(5)]
+show(landmarks.cluster_centers_, "Five centres have to share ten digits", names)
+
+# %% [markdown]
+# The distances score 0.84. The more usual cluster feature, the number of the nearest centre, forgets far more: five labels cannot name ten digits, so even the best guess for each is wrong about half the time. (If you do use it, remember that it is a category, and needs the one-hot coding of [chapter 4](04_categorical.ipynb).)
+#
+# As compression this loses to PCA. Its talent lies elsewhere. PCA scores are weighted sums, and a linear model could have formed any weighted sum for itself. A distance is curved, so it offers something new. We try both, with many more features, under a linear classifier.
+
+# %%
+from sklearn.linear_model import RidgeClassifier
+
+linear = make_pipeline(StandardScaler(), RidgeClassifier())
+wide = {
+    "pixels": lambda rows: rows,
+    "50 components": PCA(50, svd_solver="full").fit(train).transform,
+    "50 distances": KMeans(50, random_state=0).fit(train).transform,
+}
+lifted = pd.Series({name: accuracy(extract, linear) for name, extract in wide.items()})
+assert abs(lifted.iloc[1] - lifted.iloc[0]) < 0.01 and lifted.iloc[2] > lifted.iloc[0] + 0.02
+lifted.round(2)
+
+# %% [markdown]
+# The components leave it where it was, and the distances lift it from 0.93 to 0.97.
+#
+# ## Forget on purpose
+#
+# Neither method knows that it is looking at a picture. Shuffle the 64 columns and they would work just as well. So they cannot know something that you do: a digit moved to the right is the same digit. Let a badly aligned scanner move every test image by one pixel.
+
+# %%
+images = test.reshape(-1, 8, 8)
+moved = np.pad(images, [(0, 0), (0, 0), (1, 0)])[:, :, :8].reshape(-1, 64)  # blank column on left
+print(f"5-NN on moved images: {accuracy(lambda rows: rows, images=moved):.2f}")
+
+# %% [markdown]
+# A change that you would hardly notice takes the accuracy from 0.98 to 0.61. The classic repair has two steps. First find the **edges**, by subtracting from each pixel its neighbour on the left, or the one above. A positive difference is where ink begins and a negative one is where it ends. We keep the two apart, in separate maps, or they would cancel in the next step.
+
+
+# %% alt="A handwritten zero and its four edge maps, which pick out the left, right, top and bottom sides of its strokes."
+def edge_maps(rows):
+    images = rows.reshape(-1, 8, 8)
+    across, down = np.diff(images, axis=2, prepend=0), np.diff(images, axis=1, prepend=0)
+    return np.stack([across, -across, down, -down], axis=1).clip(min=0)
+
+
+sides = ["image", "left edges", "right edges", "top edges", "bottom edges"]
+show([pixels[0], *edge_maps(pixels[0])[0]], "Differences pick out the sides of each stroke", sides)
+
+# %% [markdown]
+# Then **pool**: add up each map over a region, which records how much edge there is and forgets exactly where. Our fault is sideways, so we pool along each row of pixels. To see which step does the work, we also try each alone.
+
+# %%
+designs = {
+    "pixels": lambda rows: rows,
+    "edges": lambda rows: edge_maps(rows).reshape(len(rows), -1),
+    "pooled pixels": lambda rows: rows.reshape(-1, 8, 8).sum(axis=2),
+    "pooled edges": lambda rows: edge_maps(rows).sum(axis=3).reshape(len(rows), -1),
+}
+sturdy = pd.DataFrame(index=list(designs), columns=["in place", "moved"], dtype=float)
+for name, extract in designs.items():
+    sturdy.loc[name] = [accuracy(extract, images=batch) for batch in (test, moved)]
+assert sturdy["moved"].idxmax() == "pooled edges" and sturdy["moved"].idxmin() == "edges"
+assert sturdy.loc["pooled edges", "in place"] < everything
+sturdy.round(2)
+
+# %% [markdown]
+# Edges alone make matters worse, since a thin line is even easier to miss than a thick one. Pooling brings the tolerance, and edges give it more to keep: a row that crosses two thin strokes may hold the same ink as a row that crosses one thick one, but it has twice the edges. Together they score 0.92 on the moved images. The price is a fall from 0.98 to 0.92 on the well-placed ones, where position was real information. And we bought protection from sideways moves only.
+#
+# A convolutional neural network repeats these two steps in layers, and learns which differences to take.
+#
+# ## Let a network choose
+#
+# We can learn features on a small scale with scikit-learn alone. A **restricted Boltzmann machine** (RBM) has a set of hidden switches, each tied by weights to every pixel. Training adjusts the weights until the patterns that the switches produce resemble the training images. An image's features are the probabilities that each switch is on. It expects inputs between $0$ and $1$, which ours are.
+
+# %% alt="The weights of the eight strongest switches of the restricted Boltzmann machine, as red and blue images. Each favours ink in some patches and paper in others."
+from sklearn.neural_network import BernoulliRBM
+
+rbm = BernoulliRBM(64, learning_rate=0.1, n_iter=30, random_state=0).fit(train)
+with_rbm = accuracy(rbm.transform, linear)
+print(f"linear classifier on pixels {lifted['pixels']:.2f}, on RBM features {with_rbm:.2f}")
+assert abs(with_rbm - lifted["pixels"]) < 0.02 and with_rbm < lifted["50 distances"]
+
+strongest = np.argsort(-rbm.components_.std(axis=1))[:8]
+title = "The strongest switches look for strokes of ink (red) beside paper (blue)"
+show(rbm.components_[strongest], title, [f"switch {n}" for n in strongest], "RdBu_r", (-3, 3))
+
+# %% [markdown]
+# The switches have found pieces of digits, and the classifier gains nothing from them. More data and more tuning might change that, but the cluster distances did better with neither. "Learned" is no promise of "better".
+#
+# An **autoencoder** plays our telephone game directly. It is a network trained to output its own input, through a middle layer too narrow to hold it. The layers before that **bottleneck** are the speaker, and the layers after it are the listener. Each layer takes weighted sums and bends them with the S-shaped function `tanh`. Without the bends it could rebuild no better than PCA.
+
+# %%
+import warnings
+
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPRegressor
+
+network = MLPRegressor(hidden_layer_sizes=(48, 5, 48), activation="tanh", random_state=0)
+network.set_params(learning_rate_init=0.005, batch_size=100, max_iter=200, n_iter_no_change=200)
+with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # we stop it early
+    network.fit(train, train)  # the target is the input
+
+
+def encode(rows):
+    for weights, offsets in zip(network.coefs_[:2], network.intercepts_[:2], strict=True):
+        rows = np.tanh(rows @ weights + offsets)
+    return rows
+
+
+# %% [markdown]
+# `predict` runs the whole network, and `encode` stops at the five numbers in the middle. Here is what the listener would draw under each scheme, with the root mean squared error (RMSE) of a pixel over all test images.
+
+# %% alt="Three rows of ten digits: the test images, their rebuilt versions from five PCA scores, and those from the autoencoder's five numbers. Both rebuilt rows are blurred, the autoencoder's less so."
+drawings = {"original": test, "PCA": rebuilt, "autoencoder": network.predict(test)}
+rmse = {name: np.sqrt(np.mean((rows - test) ** 2)) for name, rows in drawings.items()}
+print(f"RMSE: PCA {rmse['PCA']:.2f}, autoencoder {rmse['autoencoder']:.2f}")
+assert rmse["autoencoder"] < 0.9 * rmse["PCA"]
+
+examples = [np.flatnonzero(test_digit == number)[0] for number in range(10)]
+fig, axes = plt.subplots(3, 1, figsize=(8, 3.3), layout="constrained")
+for ax, (name, rows) in zip(axes, drawings.items(), strict=True):
+    ax.imshow(np.hstack(rows[examples].reshape(-1, 8, 8)), cmap="Greys", clim=(0, 1))
+    ax.set(xticks=[], yticks=[3.5], yticklabels=[name])
+    ax.grid(False)
+axes[-1].set(xticks=np.arange(10) * 8 + 3.5, xticklabels=range(10), xlabel="True digit")
+fig.suptitle("From five numbers, the autoencoder draws the better likeness")
+plt.show()
+
+# %% [markdown]
+# The autoencoder wins at drawing, 0.15 against 0.18. But your friend was asked to *name* the digit. So we add one last entrant, the only one that is told the answers while it learns. **Linear discriminant analysis** (LDA) takes weighted sums, as PCA does, but picks those that vary most *between* classes relative to their variation *within* a class.
+
+# %%
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+lda = LinearDiscriminantAnalysis(n_components=5).fit(train, train_digit)
+five["autoencoder"], five["LDA scores"] = accuracy(encode), accuracy(lda.transform)
+league = pd.Series(five, name="accuracy from five numbers")
+assert np.ptp(league[["PCA scores", "autoencoder", "LDA scores"]]) < 0.03
+print(f"standard error of a score near 0.92: {np.sqrt(0.92 * 0.08 / len(test)):.2f}")
+league.round(2).to_frame()
+
+# %% [markdown]
+# The autoencoder leads with 0.94, and PCA and LDA both score 0.92. Another test set of this size would typically move each score by 0.01, so that is a slim lead. On digits, what varies most happens to be which digit it is, so neither the network's bends nor LDA's labels have much to add. On the meats, what varied most was nearly beside the point. Only a score on the real task tells you which kind of table you have.
+#
+# So read out the five PCA scores. They come within a whisker of the network, and take one line.
+#
+# ## Test yourself
+#
+# **1.** A table has income in dollars, age in years and number of children. Its first component explains `99.9%` of the variance. What have you learned?
+#
+# <details><summary>Answer</summary>
+#
+# That income has the largest numbers. The component is income alone. Standardise the columns and run it again.
+#
+# </details>
+#
+# **2.** You replace `30` columns by all `30` of their principal components. What happens to the predictions of least squares, of 5-NN and of a decision tree?
+#
+# <details><summary>Answer</summary>
+#
+# Keeping every component only shifts and rotates the table. Least squares can form the same weighted sums and 5-NN sees the same distances, so neither changes. A tree cuts along one column at a time, so it does change, for better or worse.
+#
+# </details>
+#
+# **3.** Each of `200` sensors costs money to run. A colleague reduces them to ten components and proposes switching most of them off. Will that work?
+#
+# <details><summary>Answer</summary>
+#
+# No. Every score is a weighted sum of all the sensors. Extraction shrinks what the model sees. To shrink what you must measure, use selection.
+#
+# </details>
+#
+# **4.** Why might features that ignore rotation suit photographs of cells, and fail on digits?
+#
+# <details><summary>Answer</summary>
+#
+# A cell lands on the slide at any angle, so its angle is noise. A six turned upside down is a nine. Forget only what the target does not depend on.
+#
+# </details>
+#
+# ## Take away
+#
+# - Extraction builds new columns from all the old ones. Whatever it learns, it learns from the training rows.
+# - PCA keeps variance, which may not be signal. Scale mixed units first, and choose the number of components by validation.
+# - Distances to cluster centres give a linear model curves that it could not make itself.
+# - Edges and pooling build in what you know about pictures. Learned features must beat such simple ones to earn their place.
+#
+# In [the exercises](../exercises/18_extraction.ipynb) you will catch a forgery by what PCA forgets. A picture at least arrives as numbers. In [19. Text](19_text.ipynb) we start with none.
