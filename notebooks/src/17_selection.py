@@ -30,8 +30,9 @@ ames = fekit.load("ames").query("GrLivArea < 4000").dropna(subset=real)  # no gi
 
 rng = np.random.default_rng(0)
 probes = pd.DataFrame(rng.normal(size=(len(ames), 88)), index=ames.index).add_prefix("probe ")
+log_price = (100 * np.log(ames["SalePrice"])).round(2)
 houses, later_houses, price, later_price = train_test_split(
-    ames[real].join(probes), 100 * np.log(ames["SalePrice"]), train_size=150, random_state=0
+    ames[real].join(probes), log_price, train_size=150, random_state=0
 )
 print(f"{len(houses)} houses to learn from, {len(later_houses)} to mark the answers")
 
