@@ -4,7 +4,7 @@
 
 Both sides draw the same picture from the same prepared data, and every timed value is a first
 visit, so the frame cache never helps. The clock runs in the browser, from the key press or
-selection to the animation frame after the new image has been decoded.
+click to the animation frame after the new image has been decoded.
 """
 
 import statistics
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import nbformat
 
-from fekit.widgets import Explorer, Slider, TextBox, Toggle
+from fekit.widgets import Choice, Explorer, Slider
 from tools.browser import Lab, running_lab
 from tools.explorers import all_explorers
 
@@ -38,17 +38,19 @@ ipywidgets.interact(redraw, **controls);
 
 # Resolves to the milliseconds from one step of the control until a different picture is painted.
 STEP = """
-async (area, {slider, key}) => {
+async (area, {key, move}) => {
     const source = () => area.querySelector('img')?.src;
     const before = source();
     const started = performance.now();
-    if (slider) {
+    const list = area.querySelector('select');
+    if (key) {
         const handle = area.querySelector('[role=slider]');
         handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
-    } else {
-        const list = area.querySelector('select');
+    } else if (list) {
         list.selectedIndex = (list.selectedIndex + 1) % list.length;
         list.dispatchEvent(new Event('change', {bubbles: true}));
+    } else {
+        area.querySelectorAll('[type=checkbox]')[move].click();
     }
     while (!source() || source() === before) {
         if (performance.now() - started > 4000) return null;  // this step kept the picture
@@ -61,16 +63,16 @@ async (area, {slider, key}) => {
 """
 
 
-def plan(explorer: type[Explorer]) -> tuple[dict[str, object], int]:
-    """Move the first slider towards its far end, or else step through the first list."""
-    controls = [c for c in explorer.controls.values() if not isinstance(c, TextBox | Toggle)]
-    control = next((c for c in controls if isinstance(c, Slider)), controls[0])
-    if not isinstance(control, Slider):
-        return {"slider": False}, min(MOVES, len(control.values) - 1)
-    left = 0 if control.start is None else control.values.index(control.start)
-    right = len(control.values) - 1 - left
-    key = "ArrowRight" if right >= left else "ArrowLeft"
-    return {"slider": True, "key": key}, min(MOVES, max(left, right))
+def plan(explorer: type[Explorer]) -> tuple[str | None, int]:
+    """The arrow key for the first slider, if there is one, and how many new values lie ahead."""
+    controls = list(explorer.controls.values())
+    for control in controls:
+        if isinstance(control, Slider):
+            left = 0 if control.start is None else control.values.index(control.start)
+            right = len(control.values) - 1 - left
+            return "ArrowRight" if right >= left else "ArrowLeft", max(left, right)
+    lists = [control for control in controls if isinstance(control, Choice)]
+    return None, len(lists[0].values) - 1 if lists else len(controls)
 
 
 def median_delay(lab: Lab, code: str, explorer: type[Explorer]) -> float:
@@ -82,11 +84,11 @@ def median_delay(lab: Lab, code: str, explorer: type[Explorer]) -> float:
     lab.command("notebook:run-cell")
     area = lab.page.locator(".jp-Cell-outputArea").first
     area.locator("img").wait_for()
-    step, moves = plan(explorer)
+    key, ahead = plan(explorer)
     delays = []
-    for _ in range(moves):
+    for move in range(min(MOVES, ahead)):
         lab.page.wait_for_timeout(300)
-        delays.append(area.evaluate(STEP, step))
+        delays.append(area.evaluate(STEP, {"key": key, "move": move}))
     return statistics.median(filter(None, delays))
 
 

@@ -335,8 +335,8 @@ def _scattered_houses(rng: np.random.Generator) -> Case:
     rows = 9
     index = shuffled_index(rng, rows)
     # Gaps that keep growing: no ties, and the nearest house is not always nearest in return.
-    east = np.cumsum(1.6 ** np.arange(rows)) + rng.uniform(0, 0.1, rows)
-    features = pd.DataFrame({"east": east, "north": rng.uniform(0, 0.3, rows)}, index).round(2)
+    east = np.cumsum(1.9 ** np.arange(rows)) + rng.uniform(0, 0.1, rows)
+    features = pd.DataFrame({"east": east, "north": rng.uniform(0, 0.1, rows)}, index).round(2)
     # A zigzag, which makes the nearest by the first column alone a different house.
     features.iloc[1, 1] += 9
     prices = pd.Series(rng.permutation(rows) ** 2 * 4 + 100 + rng.random(rows).round(2), index)

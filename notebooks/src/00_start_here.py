@@ -5,7 +5,7 @@
 #
 # This course teaches it by experiment, on real data. Each chapter opens with something that goes wrong, finds out why, repairs it, and measures whether the repair was worth it. Sometimes it was not, and the chapter says so.
 #
-# **You need** basic pandas (selecting columns, filtering rows, `groupby`), the ability to write a small Python function, and to have fitted one model with scikit-learn. School algebra is enough. Everything else is explained when it first appears.
+# **You need** basic pandas (selecting columns, filtering rows, `groupby`), the ability to write a small Python function, and to have fitted one model with scikit-learn. School algebra and statistics are enough: mean, standard deviation, correlation, the bell curve and a line of best fit. Other terms are explained when they first appear.
 #
 # ## Five minutes to find your feet
 #
@@ -61,11 +61,11 @@ fekit.hint("features.bmi")
 # | | [12. Missing values](12_missing.ipynb) | What is the best number for an empty box? |
 # | **Time** | [13. Time](13_time.ipynb) | How do you learn from a timestamp that never comes back? |
 # | | [14. Windows](14_windows.ipynb) | How can a forecaster succeed on pure noise? |
-# | | [15. Signals](15_signals.ipynb) | Which cycles are hidden in a series? |
-# | **Many columns, whole pipelines** | [16. Aggregates](16_aggregates.ipynb) | What do you do with thousands of levels, and a second table? |
-# | | [17. Selection](17_selection.ipynb) | Which columns matter, and which only got lucky? |
-# | | [18. Extraction](18_extraction.ipynb) | Can a few numbers stand in for a whole picture? |
-# | | [19. Text](19_text.ipynb) | How does a sentence become a row of numbers? |
+# | | [15. Signals](15_signals.ipynb) | How do you hear a worn bearing that no single reading shows? |
+# | **Many columns, whole pipelines** | [16. Aggregates](16_aggregates.ipynb) | Are some aeroplanes just late? |
+# | | [17. Selection](17_selection.ipynb) | Which method can pick the real columns out of a line-up? |
+# | | [18. Extraction](18_extraction.ipynb) | Which five numbers describe a handwritten digit? |
+# | | [19. Text](19_text.ipynb) | Why does a model take "not good" for praise? |
 # | | [20. Pipelines and leakage](20_pipelines.ipynb) | Four rules were broken. Which one made the score? |
 # | | [21. Capstone](21_capstone.ipynb) | Can good features beat gradient boosting? |
 #

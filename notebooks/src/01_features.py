@@ -180,7 +180,7 @@ by_model.round(1)
 # |---|---|---|
 # | linear | multiplies each by a weight and adds up | straight-line effects; curves and combinations supplied by you |
 # | nearest neighbours | measures distances | comparable scales; few irrelevant columns |
-# | trees and forests | compare one at a time with a threshold | a useful order; ratios and differences supplied by you |
+# | trees, and forests that average many of them | compare one at a time with a threshold | a useful order; ratios and differences supplied by you |
 # | neural networks | stack weighted sums, fitted by small steps | scaled inputs, no gaps, and many rows to learn the rest |
 #
 # ### `LandSlope` and `Neighborhood`: labels, with and without an order

@@ -37,6 +37,7 @@ measurements[["alcohol", "flavanoids", "hue", "magnesium", "proline"]].head(3)
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+# Stratified: every fold gets the same mix of cultivars.
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
 
 
@@ -155,7 +156,7 @@ assert (room.loc["one typo"] / room.loc["clean"]).idxmax() == "RobustScaler"
 room.round(2)
 
 # %% [markdown]
-# The table shows the range that the correctly typed flowers cover. Under min-max it collapses from 1 to 0.07, so one typo has all but silenced the column. The z-score suffers nearly as badly. The quartiles do not move, so the robust scaler gives the others the same room as before. The typo itself is still there, and still far away: [chapter 10](10_outliers.ipynb) deals with that.
+# The table shows the range that the correctly typed flowers cover. Under min-max it collapses from 1 to 0.07, so one typo has all but silenced the column. Under the z-score it shrinks to a sixth. The quartiles do not move, so the robust scaler gives the others the same room as before. The typo itself is still there, and still far away: [chapter 10](10_outliers.ipynb) deals with that.
 #
 # ## Which models care?
 #
@@ -197,8 +198,8 @@ results.round(2)
 # There is the opening puzzle solved: 5-NN goes from 0.66 to 0.96. Each of the others has its own reason.
 #
 # - **The support vector machine** judges similarity with an RBF kernel, which is a function of the same squared distance.
-# - **Gradient descent** improves all coefficients with one step size. A step small enough for proline hardly moves the coefficient of hue, and training stops long before it arrives.
-# - **A penalty** charges the model for large coefficients. A column of small numbers needs a large coefficient to have any effect, so it is charged more for the same work. scikit-learn's logistic regression has an L2 penalty, the sum of squared coefficients, unless you turn it off.
+# - **Gradient descent** improves all coefficients with one step size. No size suits both: a step that suits hue overshoots wildly on proline, and one that suits proline hardly moves hue.
+# - **A penalty** charges the model for large coefficients. A column of small numbers needs a large coefficient to have any effect, so it is charged more for the same work. Logistic regression, which squeezes a weighted sum of the columns into a probability, has in scikit-learn an L2 penalty, the sum of squared coefficients, unless you turn it off.
 # - **A tree** asks only "is this value above that one?", and no flower, or wine, overtakes another.
 #
 # Plain least squares does not care either. It has no penalty, so when a column shrinks, the coefficient simply grows to match. (That holds until the columns differ in size about a millionfold, where [chapter 7](07_polynomials.ipynb) shows the arithmetic giving way.)

@@ -156,7 +156,7 @@ edges = np.sort(tree.tree_.threshold[tree.tree_.feature == 0])
 print(f"edges: {edges}    MAE: {cv_error(tree, hour, riders):.0f}")
 assert cv_error(tree, hour, riders) < steps_error
 
-leaves = pd.get_dummies(tree.apply(hour))
+leaves = pd.get_dummies(tree.apply(hour))  # one yes-or-no column for each leaf
 assert np.allclose(LinearRegression().fit(leaves, riders).predict(leaves), tree.predict(hour))
 
 fig, ax = plt.subplots(figsize=(8, 3.4))
@@ -217,7 +217,9 @@ BinsExplorer()
 # %%
 years_in_job = pd.cut(credit["Seniority"], [0, 2, 10, 50])
 print(f"{years_in_job.isna().sum()} applicants are in no bin")
-went_bad.groupby(years_in_job, dropna=False).mean().round(2)
+share_bad = went_bad.groupby(years_in_job, dropna=False).mean()
+assert pd.isna(share_bad.idxmax())
+share_bad.round(2)
 
 # %% [markdown]
 # Nowhere. Values at or below the first edge become missing, without a warning, and so do values beyond the last. We lost 535 applicants, and they were the riskiest group of all. An ordinary `groupby` would not even have shown that row. Use `include_lowest=True`, or make the outer edges infinite, and count the gaps afterwards.

@@ -78,7 +78,7 @@ plt.show()
 #
 # Sometimes integers tell the truth, or most of it. Kitchens in Ames are graded poor, fair, typical, good or excellent. The trap is that the encoder does not know English, and sorts the grades alphabetically unless you give it the order.
 
-# %% alt="Mean price by kitchen grade against its code. In alphabetical order the means zigzag around the fitted line. In natural order they rise steadily, but the step to excellent is much larger than the others."
+# %% alt="Mean price by kitchen grade against its code. In alphabetical order the means zigzag around the fitted line. In natural order they rise from fair onwards, but the step to excellent is much larger than the others."
 grades = ["Po", "Fa", "TA", "Gd", "Ex"]
 kitchen = houses[["KitchenQual"]]
 orders = {"alphabetical": sorted(grades), "natural": grades}
@@ -96,10 +96,10 @@ fig.suptitle("The right order helps, but the steps are not equal")
 plt.show()
 
 print(pd.Series(kitchen_errors).round(1).to_string())
-assert kitchen_errors["natural"] < kitchen_errors["alphabetical"]
+assert kitchen_errors["natural"] < kitchen_errors["alphabetical"] and model[-1].intercept_ < 0
 
 # %% [markdown]
-# The natural order lowers the error, in thousands of dollars, from 43.8 to 41.8. But **ordinal coding** makes a second claim, that the steps are *equally spaced*, and the dots, each a grade's mean price, disagree: going from good to excellent is worth far more than going from fair to typical. A tree, which uses only the order, would not mind. The line ends up giving the poor kitchen a negative price.
+# The natural order lowers the error, in thousands of dollars, from 43.8 to 41.8. But **ordinal coding** makes a second claim, that the steps are *equally spaced*, and the dots, each a grade's mean price, disagree: going from good to excellent is worth far more than going from fair to typical. A tree, which uses only the order, would not mind. The line ends up giving the town's one poor kitchen a negative price.
 #
 # With just two levels there is only one step, so the question of spacing disappears, and a single column of 0 and 1 claims nothing false. Name it after the level that is 1.
 

@@ -57,7 +57,7 @@ print("table.median():  ", iris_areas.median().round(3).tolist())
 assert np.isclose(np.median(iris_areas), 13.2) and np.allclose(iris_areas.median(), [17.66, 5.615])
 
 # %% [markdown]
-# numpy pools the whole table into one number, 13.2, which is the median of neither column. The second bug is worse. A function has nowhere to keep what it learned, so it would take a new median from every batch, and a lone flower would always come out as exactly 1. Putting it in a pipeline does not help.
+# numpy pools the whole table into one number, 13.2, which is the median of neither column. The second bug is worse. Even with `table.median()`, a function has nowhere to keep what it learned, so it would take a new median from every batch, and a lone flower would always come out as exactly 1. Putting it in a pipeline does not help.
 #
 # A step that **learns** needs a class. `fit` stores what it learns, under a name that ends in an underscore, and returns `self`. `transform` uses only what was stored. Settings go in `__init__`, unchanged and under their own names, because cross-validation copies a step by reading them back.
 
@@ -130,13 +130,8 @@ plt.show()
 
 # %% [markdown]
 # That does not make a scaler a charm to put before every model. Linear discriminant analysis (LDA) is a classifier that measures distance in units of the classes' own spread, so it has in effect scaled the columns already. Many tutorials scale before it, and nothing changes.
-#
-# When you have chosen, save the **whole fitted pipeline**. The model alone is useless without the constants that made its features.
 
 # %%
-import io
-
-import joblib
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 lda = LinearDiscriminantAnalysis()
@@ -147,7 +142,14 @@ plain, scaled = (
 assert (plain == scaled).all()
 print(f"LDA: {plain.mean():.2f} without a scaler, {scaled.mean():.2f} with one")
 
+# %% [markdown]
+# When you have chosen, save the **whole fitted pipeline**. The model alone is useless without the constants that made its features.
+
 # %%
+import io
+
+import joblib
+
 file = io.BytesIO()  # in real use, a file name
 joblib.dump(search.best_estimator_, file)
 file.seek(0)
@@ -181,7 +183,7 @@ lender = Pipeline(
         ("fill", SimpleImputer(strategy="median")),
         ("scale", StandardScaler()),
         ("encode", ColumnTransformer([branch], remainder="passthrough")),
-        ("select", SelectKBest(k=20)),
+        ("select", SelectKBest(k=20)),  # the columns whose means differ most between the classes
         ("model", LogisticRegression()),
     ]
 )
@@ -223,7 +225,7 @@ plt.show()
 # %% [markdown]
 # The notebook claims an AUC of 0.76, and the truth is 0.63. Filling, scaling and encoding on the whole table did not move the claim from 0.57, which is what a fully honest cross-validation reports. (That is a little *below* the truth, partly because each fold learns from fewer loans than the final model does.) The selection is to blame for all of the inflation.
 #
-# The pattern is worth remembering. **A leak is as large as the step's power to fit the target.** A median or a standard deviation never sees the target, and one row hardly moves it. The encoder does see it, and is saved by the cross-fitting in its `fit_transform` ([chapter 16](16_aggregates.ipynb)). The selector sees the target and has 200 chances to find a fluke. Put all the steps inside anyway: it costs nothing, and you will need the fitted pipeline to serve new rows.
+# The pattern is worth remembering. **A leak is as large as the step's power to fit the target.** A median or a standard deviation never sees the target, and one row hardly moves it. The encoder does see it, but the cross-fitting in its `fit_transform` keeps each row's own target out, so little gets through here. (It is still a leak, as [chapter 16](16_aggregates.ipynb) says: the training rows carry the test folds' targets.) The selector sees the target and has 200 chances to find a fluke. Put all the steps inside anyway: it costs nothing, and you will need the fitted pipeline to serve new rows.
 #
 # ### Try it: move the fence
 #
@@ -241,7 +243,7 @@ FenceExplorer()
 # %% [markdown]
 # ## Catching leaks by experiment
 #
-# That audit needed thousands of spare loans. Usually there are none, but we can still put feature code to a test. If a feature is honest, then changing a row's own target, or removing rows that it should not know about, cannot change it. `fekit.find_leaks` runs those experiments.
+# That audit needed the steps as a pipeline. More often you are handed a function, and it can be put to a test too. If a feature is honest, then changing a row's own target, or removing rows that it should not know about, cannot change it. `fekit.find_leaks` runs those experiments.
 #
 # Here is a function that prepares features to forecast bike hires an hour ahead. Read it as an auditor: which of the five columns would you object to?
 
@@ -280,8 +282,8 @@ assert {(leak.kind, leak.column) for leak in report.leaks} == {
     ("future", "warmth"),
 }
 claimed = {}
-for extra in features:
-    columns = features[list(dict.fromkeys(["last_hour", extra]))]
+for extras in [[], ["recent"], ["next_hour"], ["warmth"], ["customers"]]:
+    columns = features[["last_hour", *extras]]
     scores = cross_val_score(
         LinearRegression(),
         columns,
@@ -291,6 +293,7 @@ for extra in features:
     )
     claimed[" + ".join(columns)] = -scores.mean()
 claimed = pd.Series(claimed)
+assert claimed.drop("last_hour + warmth").is_monotonic_decreasing
 assert abs(claimed["last_hour + warmth"] - claimed["last_hour"]) < 0.3
 claimed.round(1)
 
@@ -317,6 +320,29 @@ assert found["function"] and not found["class"]
 {name: [(leak.kind, leak.column) for leak in leaks] for name, leaks in found.items()}
 
 # %% [markdown]
+# And the lender's two supervised steps, written as the functions that such notebooks contain?
+
+
+# %%
+def branch_means(table):
+    return table.groupby("branch")["bad"].transform("mean").to_frame("branch_mean")
+
+
+def best_columns(table):
+    candidates = table.drop(columns=["branch", "bad"])
+    return candidates[candidates.corrwith(table["bad"]).abs().nlargest(3).index]
+
+
+clutter = pd.DataFrame(loans[:300, -20:]).add_prefix("noise_")
+clutter = clutter.assign(branch=loans[:300, 0], bad=went_bad[:300].astype(int))
+for function in (branch_means, best_columns):
+    kinds = {leak.kind for leak in fekit.find_leaks(function, clutter, target="bad").leaks}
+    assert "other_rows" in kinds
+    print(f"{function.__name__}: {sorted(kinds)}")
+
+# %% [markdown]
+# Both are caught. The plain mean holds each row's own target, and which columns the selector returns depends on the other rows, so it has to be fitted inside the folds.
+#
 # ## Leaks that are not in the code
 #
 # A clean report is no proof, and two of the commonest leaks are outside the feature code altogether.

@@ -108,14 +108,14 @@ summary(errors).round(1)
 predicted = price + errors["plain ridge"]
 
 fig, ax = plt.subplots(figsize=(8, 3.8))
-ax.plot(predicted, errors["plain ridge"], ".", alpha=0.4)
+ax.plot(predicted, price - predicted, ".", alpha=0.4)
 ax.axhline(0, color="black", linewidth=1)
-ax.set(xlabel="Predicted price (thousands of dollars)", ylabel="Predicted minus actual (thousands)")
+ax.set(xlabel="Predicted price (thousands of dollars)", ylabel="Actual minus predicted (thousands)")
 ax.set_title("The errors fan out, and one is enormous")
 plt.show()
 
 # %% [markdown]
-# Errors that grow with the prediction, and sag at the dear end, are the signature of effects that multiply: a better kitchen adds a percentage, not a sum. [Chapter 8](08_transforms.ipynb) prescribes a log target. What do you expect it to do to each of the two scores?
+# Errors that grow with the prediction, and bend upwards at the dear end, are the signature of effects that multiply: a better kitchen adds a percentage, not a sum. [Chapter 8](08_transforms.ipynb) prescribes a log target. Do you remember what it did there to each of the two scores?
 
 # %%
 errors["log target"] = cv_errors(ridge(log_target=True))
@@ -135,7 +135,7 @@ culprits.assign(price=price, predicted=(price + errors["log target"]).round(-1))
 # %% [markdown]
 # The first is a vast house, sold unfinished, that we value at millions. Several of its columns are far beyond any other house's. A linear model adds all those excesses up, and undoing the logarithm then *multiplies* them together.
 #
-# We could delete it, but such houses will turn up in real use too, and dropping hard cases from the score is cheating. The remedy from [chapter 10](10_outliers.ipynb) is to **cap** each input at three standard deviations, with limits learned on the training folds, so that no single column can run away.
+# We could delete it, but such houses will turn up in real use too, and dropping hard cases from the score is cheating. Chapter 8 tamed the same house by logging its areas. To protect every column at once, we **cap** the inputs, as in [chapter 10](10_outliers.ipynb). Ours are z-scores already, and among thousands of rows masking is mild, so we simply clip them at ±3.
 
 # %% alt="Predicted against actual price on logarithmic axes, with the log target alone and with capped inputs as well. The clouds are alike, but the one wild overestimate comes much nearer to the diagonal with the cap."
 errors["log target, capped"] = cv_errors(ridge(log_target=True, cap=True))
@@ -158,7 +158,7 @@ summary(errors).round(1)
 #
 # ## Now the clever part
 #
-# Here are four groups of features that an estate agent might suggest. Each needs only its own row, and each adds columns while leaving the originals in place.
+# Here are four groups of features that an estate agent might suggest. Each needs only its own row, and each adds columns while leaving the originals in place. (We pass over the tools that this table does not call for. No label has enough levels to need target encoding, ridge's penalty does the job of selection and projection, and the logs supply the curves that splines would.)
 
 
 # %%
@@ -211,10 +211,12 @@ print("leaks found:", len(report.leaks))
 engineered = ridge(log_target=True, cap=True, extras=extras.values())
 errors["everything"] = cv_errors(engineered)
 assert (summary(errors).idxmin() == "everything").all()
+gains = -summary(errors)["MAE"][["plain ridge", "log target, capped", "everything"]].diff()
+assert gains.iloc[1] > 3 * gains.iloc[2]
 summary(errors).round(1)
 
 # %% [markdown]
-# All that ingenuity takes us from 13.5 to 13.2. The two repairs had been worth about seven times as much.
+# All that ingenuity takes us from 13.5 to 13.2. The two repairs had been worth several times as much.
 #
 # ## Who deserves the credit?
 #
@@ -296,10 +298,12 @@ summary(final_errors).round(1)
 # %%
 lead = final_errors["boosting"].abs() - final_errors["everything"].abs()
 print(f"our lead in MAE: {lead.mean():.1f}, with a standard error of {lead.sem():.1f}")
+assert (hold_out["GrLivArea"] > 4500).sum() == 2
+assert summary(final_errors)["MAE"].diff(2).iloc[-1] < -2  # the features' gain over plain ridge
 assert 0 < lead.mean() < 2 * lead.sem() and summary(final_errors)["RMSE"].idxmin() == "boosting"
 
 # %% [markdown]
-# Call it a draw. Our features clearly improved ridge, from 16.9 to 14.1. But the lead over boosting has shrunk to 0.4, less than its standard error, and on RMSE boosting wins, 26.7 to 30.4: trees never extrapolate, so their worst misses are smaller.
+# Call it a draw. Our features clearly improved ridge, from 16.9 to 14.1. But the lead over boosting has shrunk to 0.4, less than its standard error, and on RMSE boosting wins, 26.7 to 30.4, the reverse of cross-validation. RMSE hangs on a few houses, and the hold-out has two more of those cheap giants. Some of the slip may be the tilt that we feared, but plain ridge, which we never tuned, slipped too, so these houses are also harder for a linear model.
 #
 # It is tempting to go back, tighten the cap and look again. We will not. What we have is a model as accurate as boosting on the score that we chose, whose every step we can explain, and an estimate of its error that we can believe. Nor are the two sides really rivals. Boosting is welcome to a log target too.
 #
