@@ -96,7 +96,7 @@ fig.suptitle("No line separates the quadrants, until the product is an axis")
 plt.show()
 
 # %% [markdown]
-# Only the sign of the product matters, so the product of the two signs is sharper still. Another route is to cut each column at zero and give each *combination* of bins its own indicator column. Combining two categorical columns into one in this way is called a **cross**. We compare these with a random forest, which has to discover the quadrants for itself.
+# Only the sign of the product matters, so the product of the two signs is sharper still. Another route is to cut each column at zero and give each *combination* of bins its own indicator column. Combining two categorical columns into one in this way is called a **cross**. We compare these with a random forest, which has to discover the quadrants for itself. (Calling `get_dummies` before the folds is a harmless shortcut in this chapter: it reads no target, and only fixes the list of columns.)
 
 # %%
 from sklearn.ensemble import RandomForestClassifier

@@ -48,7 +48,7 @@ cubic.fit_transform(pd.DataFrame({"x": range(1, 11)})).astype(int).set_index("x"
 # %% [markdown]
 # `include_bias=False` leaves out the zeroth power, a column of ones that would repeat the model's intercept (`LinearRegression` ignores it, so below we do not bother). Given several columns, the transformer also makes their products, as in chapter 6.
 #
-# Now the cars, with and without the square of horsepower. We score by the root mean squared error (RMSE) under cross-validation.
+# Now the cars, with and without the square of horsepower. We cross-validate, and score by the **root mean squared error** (RMSE): square the misses, average them, and take the root. Large misses count for more than they do in the mean absolute error.
 
 # %% alt="Fuel economy against horsepower, falling steeply and then levelling off. A straight line passes below the cars at both ends, and a quadratic follows the bend."
 from sklearn.model_selection import KFold, cross_val_score

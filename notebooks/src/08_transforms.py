@@ -184,7 +184,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# About half the claims lie above the prediction, so it is a fine estimate of the **median**. But a claim can be several times too large and can never be less than nothing, so the misses do not cancel. The predictions cover only 72% of the total. More data would not help: for such noise the share tends to $e^{-\sigma^2/2}$, here 73%. `TransformedTargetRegressor` does exactly this, with no correction.
+# About half the claims lie above the prediction, so it is a fine estimate of the **median**. That holds because the log residuals are symmetric. In general you get the *geometric mean*, the exponential of the mean log, which lies below the mean. A claim can be several times too large and can never be less than nothing, so the misses do not cancel. The predictions cover only 72% of the total. More data would not help: for such noise the share tends to $e^{-\sigma^2/2}$, here 73%. `TransformedTargetRegressor` does exactly this, with no correction.
 #
 # The repair is **Duan's smearing factor**. Each training residual, exponentiated, is the ratio of an actual value to its prediction. Average those ratios, and multiply every prediction by the result.
 
@@ -304,7 +304,7 @@ final
 #
 # <details><summary>Answer</summary>
 #
-# Exponentiating gives each day's median, and a total needs each day's mean, which is higher. Multiply by the smearing factor from the training residuals.
+# Exponentiating has given each day's median, and a total needs each day's mean, which is higher. Multiply by the smearing factor from the training residuals.
 #
 # </details>
 #
@@ -325,6 +325,6 @@ final
 # | a fan that bends upwards, with a positive target | a log target, then look at the shape again |
 #
 # - Compare models in the original unit, by the measure that you care about.
-# - Exponentiating a log prediction gives a median. Smear it if you need a mean.
+# - Exponentiating a log prediction gives a geometric mean, which is the median if the log residuals are symmetric. Smear it if you need the ordinary mean.
 #
 # Now try [the exercises](../exercises/08_transforms.ipynb). We have chosen every transform here without once looking at a histogram of an input. [9. Skew](09_skew.ipynb) asks what histograms are good for.

@@ -33,6 +33,7 @@ lines = {
 }
 for name, line in lines.items():
     print(f"{name}: {line.slope:.2f} dollars a square foot")
+assert [round(line.slope, 2) for line in lines.values()] == [2.70, 5.87]
 
 # %% alt="Price against lot area. Nearly all houses are packed against the left edge, and ten lots trail far to the right. The line fitted without those ten is more than twice as steep as the line fitted to all."
 fig, ax = plt.subplots(figsize=(6.5, 3.8))
@@ -213,6 +214,7 @@ fig.suptitle("A transform can move a spike, and can never spread it")
 plt.show()
 
 print(f"{(assets == 0).mean():.0%} of applicants have no assets")
+assert versions["log1p"].skew() < 0 < versions["log1p of thousands"].skew()
 versions.skew().round(2).to_frame("skew").T
 
 # %% [markdown]

@@ -93,6 +93,7 @@ columns = {"1 to 9 and 1000": pd.Series([*range(1, 10), 1000]), "price": price}
 columns |= {"log of price": np.log(price), "porch area": ames["EnclosedPorch"]}
 flagged = pd.DataFrame({name: flag_outliers(values).sum() for name, values in columns.items()})
 assert flagged.iloc[:, 0].tolist() == [0, 1, 1]
+assert flagged.loc["IQR", ["price", "log of price"]].tolist() == [137, 60]
 assert flagged.loc["MAD", "porch area"] == (ames["EnclosedPorch"] > 0).sum()
 flagged
 

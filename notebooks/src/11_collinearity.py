@@ -108,6 +108,9 @@ vif(iris).round(2)
 factors = vif(economy).sort_values()
 print(f"GNP: VIF {factors['GNP']:,.0f}, standard error times {np.sqrt(factors['GNP']):.0f}")
 assert round(factors["GNP"]) == 1789
+noise_ratio = np.sqrt(together.mse_resid / alone.mse_resid)
+print(f"unexplained noise times {noise_ratio:.2f}")
+assert np.isclose(together.bse["GNP"] / alone.bse["GNP"], np.sqrt(factors["GNP"]) * noise_ratio)
 
 ax = factors.plot.barh(logx=True, figsize=(7, 2.8), xlim=(1, 3000))
 ax.axvline(10, color="black", linestyle="--", label="rule of thumb")
@@ -116,7 +119,7 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
-# With a VIF of 1,789, GNP's coefficient is 42 times less precise than an independent column's would be in this model.
+# With a VIF of 1,789, GNP's coefficient is 42 times less precise than an independent column's would be in this model. Its standard error grew only about twentyfold, from 1.7 to 33.5, because the other columns also cut the unexplained noise to 0.46 of what it was.
 #
 # Why not just read the correlation matrix? Because it looks at two columns at a time. In Ames, the living area is almost exactly the ground floor plus the upper floor, and no pair gives that away.
 

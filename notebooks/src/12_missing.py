@@ -40,6 +40,7 @@ by_job = no_income.groupby(credit["Job"]).mean().sort_values()
 bad_rate = went_bad.groupby(no_income.map({False: "given", True: "missing"})).mean()
 print(f"no income: {by_job['freelance']:.0%} of freelancers, {by_job['fixed']:.0%} in fixed jobs")
 print(f"went bad: {bad_rate['missing']:.0%} if it is missing, {bad_rate['given']:.0%} if given")
+assert bad_rate["missing"] > 2 * bad_rate["given"]
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 2.8), layout="constrained")
 (100 * by_job).plot.barh(ax=left).set(xlabel="Income missing (%)", ylabel="Job")
@@ -76,6 +77,7 @@ print(f"{ames['PoolQC'].isna().sum()} gaps; commonest grades: {ames['PoolQC'].mo
 complete = credit.dropna()
 print(f"credit keeps {len(complete)} rows, and Ames keeps {len(ames.dropna())} of {len(ames)}")
 print(f"bad loans: {went_bad.mean():.0%} before, {went_bad[complete.index].mean():.0%} after")
+assert went_bad[complete.index].mean() < went_bad.mean() - 0.02
 
 # %% [markdown]
 # Ames vanishes altogether. The loans mostly survive, but the lender now believes that 25% go bad when the truth is 28%. Deleting is sure to be fair only when gaps are completely at random, and even then it leaves you no way to score the next applicant who has one.
@@ -207,7 +209,9 @@ KNNImputer(n_neighbors=2).set_output(transform="pandas").fit_transform(cars)
 #
 # ## Back to the loans
 #
-# Now the target is what counts, and we score by cross-validated AUC. An imputer learns from rows, so it belongs inside the pipeline. Two contestants are new. `add_indicator=True` fills as usual and appends an **indicator**, a column that is 1 where the gap was. And `HistGradientBoostingClassifier` takes NaN as it is: at each split, its trees learn which way to send the gaps.
+# Now the target is what counts, and we score by cross-validated AUC. An imputer learns from rows, so it belongs inside the pipeline. (`get_dummies` is a harmless shortcut here: it reads no target, and only fixes the list of columns.)
+#
+# Two contestants are new. `add_indicator=True` fills as usual and appends an **indicator**, a column that is 1 where the gap was. And `HistGradientBoostingClassifier` builds **boosted trees**, a series of small trees that each correct the errors of those before. It takes NaN as it is: each split learns which way to send the gaps.
 
 # %%
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -236,6 +240,7 @@ scores = {
 }
 scores = pd.Series(scores)
 assert np.ptp(scores.iloc[1:4]) < 0.003 and scores.iloc[4:].min() > scores.iloc[:4].max() + 0.004
+assert scores.idxmin() == "drop the columns"
 print(scores.round(3).to_string())
 
 fig, ax = plt.subplots(figsize=(7, 2.8))
@@ -279,7 +284,7 @@ plt.show()
 #
 # </details>
 #
-# **2.** You fill half of a column with its mean, and then compute a confidence interval for that mean as usual. What is wrong with it?
+# **2.** You fill half of a column with its mean, and then compute a *confidence interval* as usual: the mean, give or take two standard errors. (A standard error, as in [chapter 11](11_collinearity.ipynb), is how far an estimate typically moves between samples. For a mean it is the standard deviation over $\sqrt{n}$.) What is wrong with the interval?
 #
 # <details><summary>Answer</summary>
 #

@@ -42,13 +42,16 @@ elapsed = (when - when.min()) / pd.Timedelta(days=1)
 past, week = when < "2011-10-03", when.between("2011-10-03", "2011-10-09 23:00")
 views = {"timestamp": elapsed.to_frame(), "hour and weekday": parts[["hour", "weekday"]]}
 
+off_by = {}
 fig, ax = plt.subplots(figsize=(9, 3.4))
 ax.fill_between(when[week], hires[week], color="0.8", label="actual")
 for (name, columns), style in zip(views.items(), ["--", "-"], strict=True):
     tree = DecisionTreeRegressor(min_samples_leaf=20, random_state=0)
     forecast = tree.fit(columns[past], hires[past]).predict(columns[week])
     ax.plot(when[week], forecast, style, label=name)
-    print(f"{name}: off by {(forecast - hires[week]).abs().mean():.0f} hires an hour")
+    off_by[name] = (forecast - hires[week]).abs().mean()
+    print(f"{name}: off by {off_by[name]:.0f} hires an hour")
+assert off_by["timestamp"] > 2 * off_by["hour and weekday"]
 ax.set(
     xlabel="Date", ylabel="Hires an hour", ylim=(0, 700), title="Only the parts come round again"
 )
@@ -75,7 +78,9 @@ def forward_mae(*blocks):
 
 
 hour = parts["hour"]
-print(f"no hour: {forward_mae():.0f}    hour as a number: {forward_mae(hour):.0f}")
+no_hour, as_number = forward_mae(), forward_mae(hour)
+print(f"no hour: {no_hour:.0f}    hour as a number: {as_number:.0f}")
+assert 0.9 * no_hour < as_number < no_hour
 
 # %% [markdown]
 # ## The day is a circle
@@ -207,7 +212,7 @@ fig.suptitle("Sorting months as text invents a second peak")
 plt.show()
 
 # %% [markdown]
-# It is tempting to extract every part that `.dt` offers. Each must pass two tests: is there a reason for it to matter, and have we seen it come round? We offer four more to our best model.
+# It is tempting to extract every part that `.dt` offers. To help us see ahead, each must pass two tests: is there a reason for it to matter, and have we seen it come round? We offer four more to our best model.
 
 # %%
 extras = {
@@ -219,6 +224,7 @@ extras = {
 change = pd.Series({name: forward_mae(crossed, each) for name, each in extras.items()})
 change -= crossed_error
 assert change.idxmin() == "month, one-hot" and (change.iloc[[0, 3]].abs() < 1).all()
+assert change["day of the year, circle"] > 3
 change.round(1)
 
 # %% [markdown]
@@ -315,13 +321,13 @@ assert pd.Timedelta(days=2, hours=1).seconds == 3600
 #
 # <details><summary>Answer</summary>
 #
-# December's column is zero in every training row, so nothing is learned about it. A cycle must have been seen, preferably more than once, before any coding of it can help.
+# December's column is zero in every training row, so nothing is learned about it. A cycle must have been seen, preferably more than once, before a coding can forecast it.
 #
 # </details>
 #
 # ## Take away
 #
-# - A timestamp never recurs, and its parts do. Keep those that have a reason to matter and have come round in your data.
+# - A timestamp never recurs, and its parts do. Keep those that have a reason to matter. A cycle must come round in your data before a coding can forecast it.
 # - Sine and cosine close the circle, with a period equal to the number of values. Splines, harmonics or one-hot add detail, and a cross with the kind of day can add more.
 # - Take hours from the local clock, by declaring a zone and then converting.
 # - Measure durations with `total_seconds`.

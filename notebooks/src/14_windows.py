@@ -59,6 +59,8 @@ sales.join(lags.iloc[:, :3]).iloc[46:53]
 # %% [markdown]
 # Each row now holds a **window** on the past, and the window slides forward by one month from row to row. You can see each value travel diagonally, and stop at the boundary between products. A window of three costs every product its first three rows. We drop those, and any row whose target is missing: a feature may be imputed, but an invented target would only teach the model our own guess.
 #
+# A lag needs other rows, so it fails the one-row test of [chapter 1](01_features.ipynb). We may still build it before the split, because it uses only what was known at its row's time.
+#
 # ## How far back?
 #
 # One linear model will serve all the products. It trains on the first three years and is tested on the fourth. Longer windows lose more rows, so to compare sizes fairly we use only the rows that *every* size can use. The longest cycle is four months. How many lags do you expect to need?
@@ -154,7 +156,7 @@ assert abs(means["rolling(3)"].corr(noise) ** 2 - 1 / 3) < 0.05
 # %% [markdown]
 # pandas ends a rolling window *at the current row*. The target is one of the three numbers in its own feature, which therefore "explains" a third of its variance, give or take sampling error. No way of splitting the rows can catch this, because the leak is inside each row. **Shift, then roll.**
 #
-# So now we are careful. Every feature is a properly shifted mean of the past. The target is the mean of the coming 20 steps, as when you forecast next month's average from daily data. We cross-validate as usual, scoring by R², for which 1 is perfect and 0 is no better than a constant.
+# So now we are careful. Every feature is a properly shifted mean of the past. The target is the mean of the coming 20 steps, as when you forecast next month's average from daily data. We cross-validate as usual, scoring by R², for which 1 is perfect and 0 is the score of guessing the test fold's own mean.
 
 # %%
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
@@ -166,7 +168,9 @@ usable = past.notna().all(axis=1) & future.notna()
 past, future = past[usable], future[usable]
 
 shuffled = KFold(5, shuffle=True, random_state=0)
-print(f"R² {cross_val_score(KNeighborsRegressor(3), past, future, cv=shuffled).mean():.2f}")
+too_good = cross_val_score(KNeighborsRegressor(3), past, future, cv=shuffled).mean()
+print(f"R² {too_good:.2f}")
+assert too_good > 0.8
 
 # %% [markdown]
 # An R² of 0.82, on noise, and no feature has seen the future. This time the leak is *between* rows. Consecutive windows overlap almost entirely, so each row is a near copy of the next, in its features and in its target. Shuffling puts a test row's twins in the training set, where nearest neighbours looks them up.
@@ -198,7 +202,7 @@ assert (skill.iloc[:, 1] < 0).all() and skill.loc["linear", "shuffled"] < 0.1
 skill.round(1)
 
 # %% [markdown]
-# Tested forwards, both models score below zero, worse than a constant, which is the truth. Look also at the linear model under shuffling. It is too stiff to memorise twins and scores only 0.1, so the faulty split can go unnoticed until the day that you try a flexible model.
+# Tested forwards, both models score below zero: the skill has gone. (Even a constant forecast would fall short of zero, since no forecaster knows the test fold's mean.) Look also at the linear model under shuffling. It is too stiff to memorise twins and scores only 0.1, so the faulty split can go unnoticed until the day that you try a flexible model.
 #
 # ## A real forecast
 #
@@ -216,7 +220,9 @@ effortless = {
     ),
 }
 for name, forecast in effortless.items():
-    print(f"{name}: R² {r2_score(jobs['Employed'][recent], forecast[recent]):.3f}")
+    pooled = r2_score(jobs["Employed"][recent], forecast[recent])
+    print(f"{name}: R² {pooled:.3f}")
+    assert pooled > (0.99 if name == "same as last month" else 0.85)
 
 # %% alt="Employment in 14 sectors from 1990 to 2019. The lines run at very different heights, from under one million to over twenty million, and each changes slowly compared with the distances between them."
 ax = (jobs.pivot(index="Month", columns="Title", values="Employed") / 1000).plot(

@@ -188,6 +188,7 @@ SpectrumExplorer()
 sunspots = fekit.load("sunspots").set_index("YEAR")["SUNACTIVITY"]
 solar = spectrum(sunspots, rate=1).iloc[1:]
 print(f"strongest period: {1 / solar.idxmax():.0f} years")
+assert round(1 / solar.idxmax()) == 11
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 3.2), layout="constrained")
 left.plot(sunspots)

@@ -37,7 +37,7 @@ record.sort_values(["share", "tailnum"], ascending=False).head(3)
 # %% [markdown]
 # ## A league table of luck
 #
-# The worst aircraft, it seems, are late every time. Look at how often they flew. Replacing a level by the mean target of its rows, our `share`, is called **target encoding**. It turns a label with 3,671 levels into one column. Let us add it to a logistic regression that knows only the hour of departure, and score by AUC, where guessing gets $0.5$.
+# The worst aircraft, it seems, are late every time. Look at how often they flew. Replacing a level by the mean target of its rows, our `share`, is called **target encoding**. It turns a label with 3,671 levels into one column. Let us add it to a logistic regression that knows only the hour of departure, and score by AUC, where guessing gets $0.5$. AUC needs only a ranking, so we use `decision_function`, the model's raw score before it becomes a probability.
 
 # %%
 from sklearn.linear_model import LogisticRegression

@@ -12,6 +12,8 @@
 # - tell when an importance chart, or a cross-validated score, is not to be believed.
 #
 # **Time:** about 55 minutes. **Builds on:** [chapter 2](02_scaling.ipynb), [chapter 11](11_collinearity.ipynb).
+#
+# We leave out the few houses of `4000` square feet or more, even from those that mark the answers. Size is known before the sale, so the rule is fair, but our errors say nothing about such giants.
 
 # %%
 import matplotlib.pyplot as plt
@@ -26,7 +28,7 @@ sns.set_theme(style="whitegrid", palette="colorblind")
 
 real = ["OverallQual", "OverallCond", "YearBuilt", "GrLivArea", "TotRmsAbvGrd", "BedroomAbvGr"]
 real += ["FullBath", "TotalBsmtSF", "GarageCars", "GarageArea", "Fireplaces", "LotArea"]
-ames = fekit.load("ames").query("GrLivArea < 4000").dropna(subset=real)  # no giant outliers
+ames = fekit.load("ames").query("GrLivArea < 4000").dropna(subset=real)
 
 rng = np.random.default_rng(0)
 probes = pd.DataFrame(rng.normal(size=(len(ames), 88)), index=ames.index).add_prefix("probe ")
@@ -140,19 +142,19 @@ filters.abs().round(2)
 #
 # A **wrapper** tries sets of columns in a model. There are far too many sets to try them all, so it takes greedy steps. **Forward selection** starts with none and adds whichever column most improves the cross-validated score. **Backward elimination** starts with all and removes the least missed. Both are forms of *hill-climbing*, which takes the best single step each time, whereas *best-first search* can return to a promising set that it passed earlier.
 #
-# Wrappers are slow. Six forward steps through our line-up would fit nearly three thousand models, so this one gets only the real columns. Which six will it take?
+# Wrappers are slow. Six forward steps through our line-up would fit over seventeen hundred models, so this one gets only the real columns. Which six will it take?
 
 # %%
 from sklearn.feature_selection import RFE, SequentialFeatureSelector
 
 forward = SequentialFeatureSelector(LinearRegression(), n_features_to_select=6, cv=3)
 by_forward = forward.fit(houses[real], price).get_feature_names_out()
-assert "OverallCond" in by_forward and not {"GarageCars", "GarageArea"} <= set(by_forward)
+assert "OverallCond" in by_forward and not {"GarageCars", "GarageArea"} & set(by_forward)
 print(*by_forward, sep=", ")
 print(f"condition with year built: r = {houses['OverallCond'].corr(houses['YearBuilt']):.2f}")
 
 # %% [markdown]
-# It wastes no place on a second garage column, and it chooses `OverallCond`, the one column that lost to the probes. High grades for condition tend to go to old houses, and old houses are cheap, so on its own the effect cancels. *Among houses of the same age*, condition counts. **A column that is useless alone can be valuable in company.**
+# It takes neither garage column, and it chooses `OverallCond`, the one column that lost to the probes. High grades for condition tend to go to old houses, and old houses are cheap, so on its own the effect cancels. *Among houses of the same age*, condition counts. **A column that is useless alone can be valuable in company.**
 #
 # **Recursive feature elimination** (RFE) is a cheaper way backward: fit once, drop the column with the smallest coefficient, and repeat. That is quick enough for the whole line-up. We run it on the columns as recorded and on their z-scores. Should it matter?
 
@@ -220,10 +222,11 @@ for name, alpha in {"lasso": best_alpha, "stricter lasso": 2 * best_alpha}.items
     marks[name] = mark(selector.get_feature_names_out())
 for name in models:
     assert marks["stricter lasso"][name] < marks["lasso"][name] < marks["everything"][name]
+assert max(models, key=lambda name: marks["lasso"][name] - marks["stricter lasso"][name]) == "5-NN"
 table("everything", "lasso", "stricter lasso")
 
 # %% [markdown]
-# The lasso's choice helps all three models, but it includes 11 probes. Cross-validation tuned it to *predict*, and a probe with a tiny coefficient does the lasso little harm. To 5-NN every column has an equal vote, so it prefers the stricter list. If you want columns for another model, tune the penalty for that model. And remember that the lasso looks for straight lines, and may discard a curve that a tree could have used.
+# The lasso's choice helps all three models, but it includes 11 probes. Cross-validation tuned it to *predict*, and a probe with a tiny coefficient does the lasso little harm. All three models prefer the stricter list, and 5-NN most, since it gives every column an equal vote. If you want columns for another model, tune the penalty for that model. And remember that the lasso looks for straight lines, and may discard a curve that a tree could have used.
 #
 # ## Would you choose the same again?
 #
@@ -284,7 +287,7 @@ plt.show()
 #
 # ## A line-up with nobody in it
 #
-# One last test. A study measures 5,000 genes in 100 patients, keeps the 20 that best separate the sick from the well, and cross-validates a classifier on them. We run it ten times, with random numbers for genes and coin flips for diagnoses. What accuracy will it report?
+# One last test. A study measures 5,000 genes in 100 patients, keeps the 20 that best separate the sick from the well, and cross-validates a classifier on them. (`SelectKBest`'s default score, `f_classif`, compares the gap between the class means with the spread within each class.) We run it ten times, with random numbers for genes and coin flips for diagnoses. What accuracy will it report?
 
 # %%
 from sklearn.linear_model import LogisticRegression

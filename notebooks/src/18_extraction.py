@@ -207,7 +207,9 @@ lifted.round(2)
 # %%
 images = test.reshape(-1, 8, 8)
 moved = np.pad(images, [(0, 0), (0, 0), (1, 0)])[:, :, :8].reshape(-1, 64)  # blank column on left
-print(f"5-NN on moved images: {accuracy(lambda rows: rows, images=moved):.2f}")
+after_move = accuracy(lambda rows: rows, images=moved)
+print(f"5-NN on moved images: {after_move:.2f}")
+assert after_move < everything - 0.3
 
 # %% [markdown]
 # A change that you would hardly notice takes the accuracy from 0.98 to 0.61. The classic repair has two steps. First find the **edges**, by subtracting from each pixel its neighbour on the left, or the one above. A positive difference is where ink begins and a negative one is where it ends. We keep the two apart, in separate maps, or they would cancel in the next step.

@@ -193,12 +193,13 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
-# There is our "not", stronger than "terrible". Stop lists were made for finding what a document is *about*, and "not good" is about the same thing as "good". For an opinion, it is the whole point. We measure the damage on all sentences, and on those that contain a negation.
+# There is our "not", stronger than "terrible". Stop lists were made for finding what a document is *about*, and "not good" is about the same thing as "good". For an opinion, it is the whole point. We measure the damage on all sentences, and on those that contain a negation. We find those with a **regular expression**, a pattern for matching text. In it `|` means "or", `\b` is the edge of a word and `(?:...)` groups, so ours reads: the whole word "not", "no" or "never", or else "n't".
 
 # %%
 NEGATION = r"(?:\b(?:not|no|never)\b|n't)"
 negated = text.str.contains(NEGATION, case=False)
-print(f"{negated.mean():.0%} of sentences contain a negation")
+complaints = 1 - liked[negated].mean()
+print(f"{negated.mean():.0%} of sentences contain a negation; {complaints:.0%} of those complain")
 
 
 def accuracy(*names):
@@ -213,10 +214,11 @@ stopped = accuracy("counts", "stop list", "stop list, sparing three")
 assert (stopped.iloc[1] < stopped.iloc[0] - 0.01).all() and (
     stopped.iloc[2] > stopped.iloc[1]
 ).all()
+assert stopped.iloc[1, 1] < complaints < stopped.iloc[0, 1] < complaints + 0.03
 stopped.round(2)
 
 # %% [markdown]
-# The cleaning step lowers accuracy from 0.83 to 0.81, and from 0.79 to 0.72 where there is a negation. Sparing just "not", "no" and "never" undoes the harm, and leaves us about where we were with no list at all. **Read a stop list before you use it.**
+# The cleaning step lowers accuracy from 0.83 to 0.81, and from 0.79 to 0.72 where there is a negation. Of those sentences 77% are complaints, so always answering "complaint" would score 0.77: plain counts barely beat that, and the stop list falls below it. Sparing just "not", "no" and "never" undoes the harm, and leaves us about where we were with no list at all. **Read a stop list before you use it.**
 #
 # ## The second fault: a word out of place
 #
@@ -255,7 +257,7 @@ SentenceExplorer()
 # %% [markdown]
 # ## Features made by hand
 #
-# When the data is too small to teach the model something, you can tell it. The usual first attempt is a few **indicators**, yes-or-no columns for things that the tokens lost. Which of these would you expect to lean towards praise?
+# When the data is too small to teach the model something, you can tell it. The usual first attempt is a few **indicators**, yes-or-no columns for things that the tokens lost. (The pattern `\?` is a plain question mark, and `[A-Z]{3,}` is three or more capitals.) Which of these would you expect to lean towards praise?
 
 
 # %% alt="Dots with error bars for the share of positive sentences under five indicators. Exclamation marks lean positive. Negations and question marks lean strongly negative. Capitals and long sentences are near one half."
@@ -279,7 +281,7 @@ ax.legend(loc="upper right")
 plt.show()
 
 # %% [markdown]
-# Three of the five lean clearly. To find out whether they add anything, we put them beside the word counts with `make_union`, which joins the columns of several transformers.
+# The bars reach two standard errors each way, a standard error being how far the share would typically move in a fresh sample ([chapter 11](11_collinearity.ipynb)). Three of the five lean clearly. To find out whether they add anything, we put them beside the word counts with `make_union`, which joins the columns of several transformers.
 
 # %%
 from sklearn.pipeline import make_union
@@ -289,12 +291,13 @@ by_hand = FunctionTransformer(indicators)
 right["indicators"] = right_by_logistic(by_hand)
 right["counts and indicators"] = right_by_logistic(make_union(CountVectorizer(), by_hand))
 assert abs(right["counts and indicators"].mean() - right["counts"].mean()) < 0.01
+assert right["indicators"].mean() > 0.6
 accuracy("indicators", "counts", "counts and indicators").round(2)
 
 # %% [markdown]
 # Alone they beat a coin, at 0.62. Beside the words they add nothing to the overall score, because the words have already given the mood away. A feature has to be informative *and new*.
 #
-# What the bag really lacks is the rule that a negation reverses what follows. So let us write that down. From a negation to the next punctuation mark, each word will count as **minus one**. "Not bad" then uses the coefficient of "bad", backwards, and every sentence with "bad" in it helps to teach it. `DictVectorizer` turns our dictionaries of counts into columns.
+# What the bag really lacks is the rule that a negation reverses what follows. So let us write that down. From a negation to the next punctuation mark, each word will count as **minus one**. (The pattern `([^.,;:!?]*)` captures that stretch: any run of characters other than those marks.) "Not bad" then uses the coefficient of "bad", backwards, and every sentence with "bad" in it helps to teach it. `DictVectorizer` turns our dictionaries of counts into columns.
 
 # %%
 from collections import Counter
@@ -307,7 +310,8 @@ tokens = CountVectorizer().build_analyzer()
 def signed_counts(sentence):
     bag = Counter(tokens(sentence))
     for denied in re.findall(NEGATION + r"([^.,;:!?]*)", sentence.lower()):
-        bag.subtract(2 * tokens(denied))  # from +1 to -1
+        for word in tokens(denied):
+            bag[word] -= 2  # from +1 to -1
     return dict(bag)
 
 
@@ -320,13 +324,14 @@ signed_counts("Not bad, and cheap.")
 signed = make_pipeline(FunctionTransformer(lambda rows: rows.map(signed_counts)), DictVectorizer())
 verdicts["signed"], right["signed"] = ask(signed), right_by_logistic(signed)
 assert list(verdicts["signed"] > 0.5) == [True, False, False, True]
+assert len(signed[-1].vocabulary_) <= len(words)
 gain = accuracy("counts", "signed").diff().iloc[1]
 assert abs(gain["all"]) < 0.01 and 0 < gain["with a negation"] < 0.04
 print(accuracy("counts", "signed").round(2))
 verdicts.round(2)
 
 # %% [markdown]
-# All four of the manager's sentences are now on the right side, with no more columns than we began with. But be careful what you claim. Accuracy on negated sentences rises only from 0.79 to 0.81, and overall it hardly moves. Real reviewers seldom say "not bad", and our rule is crude: it reverses "I could not be happier" as well. Test sentences show whether a model *can* do something, and cross-validation shows how often that matters. You need both.
+# All four of the manager's sentences are now on the right side, with no more columns than plain counts. But be careful what you claim. Accuracy on negated sentences rises only from 0.79 to 0.81, against 0.77 for always answering "complaint", and overall it hardly moves. Real reviewers seldom say "not bad", and our rule is crude: it reverses "I could not be happier" as well. Test sentences show whether a model *can* do something, and cross-validation shows how often that matters. You need both.
 #
 # ## When the vocabulary will not fit
 #
