@@ -22,6 +22,10 @@ from fekit.checking.shapes import (
 TOLERANCE = 1e-4  # relative and absolute: a result rounded to four places is still right
 
 
+class Runs(tuple):
+    """The results of a case that runs an answer more than once."""
+
+
 def expect_equal(
     result: Any, expected: Any, *, named_columns: bool = False, tolerance: float = TOLERANCE
 ) -> None:
@@ -47,7 +51,8 @@ def expect_equal(
                 try:
                     expect_equal(item, wanted, named_columns=named_columns, tolerance=tolerance)
                 except Wrong as wrong:
-                    raise Wrong(f"Result {number} of {len(expected)}. {wrong}") from None
+                    part = "On run" if isinstance(expected, Runs) else "In returned value"
+                    raise Wrong(f"{part} {number} of {len(expected)}: {wrong}") from None
         case list() if all(isinstance(name, str) for name in expected):
             if sorted(names := as_names(result)) != sorted(expected):
                 raise Wrong(f"Expected [{listing(expected, 12)}], got [{listing(names, 12)}].")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fekit.checking import fingerprint
 from fekit.checking.case import Case, Script
-from fekit.checking.compare import expect_equal, values_in_common
+from fekit.checking.compare import Runs, expect_equal, values_in_common
 from fekit.checking.exercise import Answer, Exercise, Partial
 from fekit.checking.plain import thaw
 from fekit.checking.running import Attempt, Outcome, run_answer
@@ -171,7 +171,7 @@ def _thawed(outcome: Outcome, case: Case) -> _Result:
     value = thaw(outcome["value"])
     if len(case.scripts) > 1:
         # Several runs compare item by item, and "returned nothing" reads as it does for one.
-        value = None if all(item is None for item in value) else tuple(value)
+        value = None if all(item is None for item in value) else Runs(value)
     return _Result(value, tuple(map(str, outcome["changed"])))
 
 
@@ -180,7 +180,7 @@ def _inputs_text(case: Case, name: str) -> str:
     with pd.option_context(*options), np.printoptions(threshold=60, precision=6):
         inputs = [f"{label} =\n{value!r}" for label, value in case.inputs.items()]
         inputs += [
-            f"Result {number} comes from running it again, with {label} =\n{value!r}"
+            f"Run {number} has {label} =\n{value!r}"
             for number, script in enumerate(case.scripts[1:], start=2)
             for step in script
             for label, value in step.inputs.items()

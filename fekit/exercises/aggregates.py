@@ -370,6 +370,7 @@ def _any_airport(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Series
 def _left_out_means(rng: np.random.Generator) -> Case:
     levels = _tails(rng, rng.permutation(TAILS)[:3], [int(rng.integers(4, 7)), 3, 2])
     target = _delays(rng, levels)
+    target -= target.median()  # some flights are early
     groups = target.groupby(levels)
     encoded = (groups.transform("sum") - target) / (groups.transform("size") - 1)
     return Case(levels=levels, encoded=encoded.rename("encoded"))

@@ -19,11 +19,15 @@ def _components(rows: pd.DataFrame, k: int) -> np.ndarray:
 
 
 def _variances_and_share(rng: np.random.Generator) -> Case:
-    variances = (rng.uniform(200, 900) * np.cumprod(rng.uniform(0.7, 0.9, 12))).round(1)
+    variances = np.cumprod(rng.uniform(0.7, 0.9, 12))
+    # Whole numbers with a total of 4096, so that a share can be reached exactly in floating point.
+    variances = np.floor(4096 * variances / variances.sum())
+    variances[0] += 4096 - variances.sum()
     kept = variances.cumsum() / variances.sum()
     needed = rng.integers(2, 11)
     share = kept[needed - 2] + rng.uniform(0.2, 0.8) * (kept[needed - 1] - kept[needed - 2])
-    return Case(variances=variances, share=round(float(share), 4))
+    case = Case(variances=variances, share=round(float(share), 4))
+    return case.again(share=float(kept[rng.integers(1, 10)]))
 
 
 components_needed = Exercise(
@@ -211,7 +215,7 @@ def _digit_images() -> np.ndarray:
     """Digits whose two totals differ, so that swapping them shows."""
     images = load("digits").drop(columns="target").to_numpy().reshape(-1, 8, 8)
     across, down = (np.abs(np.diff(images, axis=axis)).sum(axis=(1, 2)) for axis in (2, 1))
-    return images[across != down].astype(np.uint8)
+    return (15 * images[across != down]).astype(np.uint8)
 
 
 edge_totals = Exercise(

@@ -37,7 +37,7 @@ def _sentences_and_vocabulary(rng: np.random.Generator) -> Case:
         f"{second}...but not {opinion.upper()}",
         "we left early",
     ]
-    vocabulary = _pick(rng, [thing, opinion, second, absent, "not"], 5)
+    vocabulary = _pick(rng, [thing, opinion, second, absent, "not", "a"], 6)
     return Case(sentences=_shuffled(rng, sentences), vocabulary=vocabulary)
 
 
@@ -70,6 +70,16 @@ def _count_words(
 ) -> pd.DataFrame:
     counts = [[cut(sentence).count(word) for word in vocabulary] for sentence in sentences]
     return pd.DataFrame(counts, sentences.index, vocabulary)
+
+
+count_words.mistake(
+    "One-letter words are never counted. `CountVectorizer` skips them unless you give it a "
+    "`token_pattern`."
+)(
+    lambda sentences, vocabulary: _count_words(
+        sentences, vocabulary, CountVectorizer().build_analyzer()
+    )
+)
 
 
 count_words.mistake(
@@ -330,9 +340,9 @@ def _sentence_with_a_hinge(rng: np.random.Generator) -> Case:
     x, y, z = _pick(rng, OPINIONS, 3)
     templates = [
         f"the {a} was {x} but the {b} seemed not {y} and the {c} looked {z}",
-        f"my {a} felt very {x} with very {y} {b} and a very {z} {c}",
-        f"we found it {x} and not {y} and never {z} and left",
-        f"{a} is {x} though {b} is hardly {y} while {c} is {z} today",
+        f"my {a} felt very {x} with very {y} {b} and my very {z} {c}",
+        f"we found it {x} and not {y} and never {z} and we left",
+        f"our {a} is {x} though our {b} is hardly {y} while {c} is {z} today",
     ]
     return Case(sentence=_pick(rng, templates, 1)[0])
 

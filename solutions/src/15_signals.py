@@ -116,7 +116,7 @@ shapes.rename_axis("period (hours)").round()
 # %% [markdown]
 # ## 5. Features that ignore the sensor
 #
-# Sensors differ: one reads twice as high as another, and a third adds a constant. Write `band_shares(signal, rate, edges)`, whose result depends on neither.
+# Sensors differ: one reads twice as high as another, and a third adds a constant. Write `band_shares(signal, rate, edges)`, whose result depends on neither. (A bin's power is proportional to its squared amplitude.)
 #
 # `edges` is a rising list of frequencies, from 0 to less than `rate / 2`. Each neighbouring pair bounds a band, which holds its lower edge and not its upper one. Return each band's power as a share of the total over these bands, as a list or array, lowest band first. Use the plain FFT of the array `signal`. The signal's mean is not a vibration, and counts for nothing.
 

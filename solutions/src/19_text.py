@@ -128,7 +128,7 @@ unread.round(2)
 #
 # Bigrams are said to capture word order. Do they capture all of it?
 #
-# `sentence` is a string of lower-case words separated by single spaces, in which some word occurs three times. Write `same_pairs(sentence)`, which returns a string with the same words in a **different order**, such that every pair of neighbouring words occurs exactly as often as before. `CountVectorizer(ngram_range=(1, 2))` then gives both the same row. The result need not be good English, and there is always a solution.
+# `sentence` is a string of lower-case words separated by single spaces, in which some word occurs three times. Write `same_pairs(sentence)`, which returns a string with the same words in a **different order**, such that every pair of neighbouring words occurs exactly as often as before. `CountVectorizer(ngram_range=(1, 2))` then gives both the same row. The result need not be good English, and the sentences that you are given always have a solution.
 #
 # Try it on paper first, with "the soup was hot but my tea was cold and our bill was huge".
 

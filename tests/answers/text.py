@@ -16,7 +16,7 @@ STOP_WORDS = list(ENGLISH_STOP_WORDS - {"not", "no", "never"})
 
 
 def count_by_vectorizer(sentences, vocabulary):
-    counts = CountVectorizer(vocabulary=vocabulary).transform(sentences)
+    counts = CountVectorizer(vocabulary=vocabulary, token_pattern="[a-z]+").transform(sentences)
     return pd.DataFrame(counts.toarray(), sentences.index, vocabulary)
 
 
