@@ -1,6 +1,6 @@
 """Write docs/chapter-notes.md from the chapters and the exercises' declarations.
 
-    python -m tools.chapter_notes
+python -m tools.chapter_notes
 """
 
 import re

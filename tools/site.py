@@ -1,6 +1,6 @@
 """Build the chapters and the manual into a static site that needs no network.
 
-    python -m tools.site [FOLDER]
+python -m tools.site [FOLDER]
 """
 
 import argparse

@@ -151,7 +151,7 @@ def right_by_vote(vectorizer):
 
 
 def right_by_logistic(features, C=1):
-    model = make_pipeline(features, LogisticRegression(C=C))
+    model = make_pipeline(features, LogisticRegression(C=C, solver="newton-cg"))  # quick when wide
     return cross_val_predict(model, text, liked, cv=folds) == liked
 
 
@@ -170,7 +170,7 @@ assert gain["neighbours"] > 0.06 and np.ptp([*scores["logistic"], loosened]) < 0
 scores.round(2)
 
 # %% [markdown]
-# The neighbours improve from 0.70 to 0.79. Logistic regression scores 0.83 on counts, and on tf-idf either 0.82 or, with a weaker penalty to suit the smaller numbers, 0.84. Call it a tie. A distance has to take the weights it is given, whereas a regression learns a weight for each word and can ignore "the" by itself.
+# The neighbours improve from 0.70 to 0.79. Logistic regression scores 0.83 on counts, and on tf-idf either 0.82 or, with a weaker penalty to suit the smaller numbers, 0.83. Call it a tie. A distance has to take the weights it is given, whereas a regression learns a weight for each word and can ignore "the" by itself.
 #
 # ## The first fault: a word thrown away
 #
@@ -344,7 +344,9 @@ hashed = pd.Series(index=[16, 256, 4096, 65536], dtype=float)
 for size in hashed.index:
     hasher = HashingVectorizer(n_features=size, alternate_sign=False, norm=None)  # plain counts
     rows = hasher.transform(text)  # learns nothing, so it is safe outside the folds
-    hashed[size] = (cross_val_predict(LogisticRegression(), rows, liked, cv=folds) == liked).mean()
+    hashed[size] = (
+        cross_val_predict(LogisticRegression(solver="newton-cg"), rows, liked, cv=folds) == liked
+    ).mean()
 print(hashed.round(2).to_dict())
 assert hashed.is_monotonic_increasing and abs(hashed.iloc[-1] - right["counts"].mean()) < 0.01
 

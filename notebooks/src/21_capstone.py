@@ -86,7 +86,10 @@ def ridge(log_target=False, cap=False, extras=()):
         StandardScaler(),
         FunctionTransformer(np.clip, kw_args={"a_min": -limit, "a_max": limit}),
     )
-    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    one_hot = make_pipeline(
+        FunctionTransformer(np.asarray),  # many small columns are quicker as one array
+        OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+    )
     columns = make_column_transformer(
         (numbers, make_column_selector(dtype_include="number")), remainder=one_hot
     )
@@ -164,7 +167,7 @@ summary(errors).round(1)
 # %%
 def log_areas(table):
     """Doubling a small lot matters as much as doubling a large one (chapter 9)."""
-    return table.join(np.log(table[["LotArea", "GrLivArea", "1stFlrSF"]]).add_prefix("log_"))
+    return table.assign(**np.log(table[["LotArea", "GrLivArea", "1stFlrSF"]]).add_prefix("log_"))
 
 
 def grades(table):
