@@ -38,7 +38,9 @@ class Slider(Control):
         labelled = [
             (f"{item:g}" if isinstance(item, float) else str(item), item) for item in options
         ]
-        return ipywidgets.SelectionSlider(options=labelled, value=start, layout={"width": "26em"})
+        # The label shares this width, and must not squeeze the track.
+        layout = {"width": f"{20 + len(self.label) // 2}em", "max_width": "100%"}
+        return ipywidgets.SelectionSlider(options=labelled, value=start, layout=layout)
 
 
 class Choice(Control):
