@@ -85,7 +85,12 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(sandbox, homework, tmp_pa
     write_files(tmp_path / "class", {"ann.ipynb": RIGHT, "bo.ipynb": slow})
     out = tmp_path / "out"
     words = ["grade", homework, tmp_path / "class", "--out", out, "--jobs", "1"]
-    run = psutil.Popen([sys.executable, "-m", "fekit", *words], stderr=subprocess.DEVNULL)
+    run = psutil.Popen(
+        [sys.executable, "-m", "fekit", *words],
+        stderr=subprocess.DEVNULL,
+        # Tests started in a shell's background would pass on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while run.poll() is None and not (out / "feedback/ann.html").exists():
         time.sleep(0.02)
     started = run.children(recursive=True)
