@@ -35,9 +35,10 @@ def test_which_numbers_count_as_backed(prose, unbacked):
 
 def test_a_number_changed_in_a_chapters_prose_is_caught():
     path = COURSE_ROOT / "notebooks" / "02_scaling.ipynb"
-    changed = path.read_text(encoding="utf-8").replace("supplies 99.8%", "supplies 98.9%")
+    changed = path.read_text(encoding="utf-8").replace("0.66 to 0.96", "0.66 to 0.91")
     found = problems(nbformat.reads(changed, as_version=4), path)
-    assert found == ["98.9% is in the prose but in no output"]
+    # An unrelated table of the chapter does hold a 0.91.
+    assert found == ["0.91 is in the prose but in no nearby output"]
 
 
 def test_nbval_as_configured_rejects_a_changed_output(tmp_path):

@@ -1,8 +1,9 @@
 """Find the numbers in a notebook's prose that nothing in the notebook backs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from decimal import Decimal
+from itertools import takewhile
 
 from nbformat import NotebookNode
 
@@ -40,12 +41,35 @@ def _settings(cell: NotebookNode) -> str:
     return re.sub(r"(?m)^\s*assert .*|#.*|figsize=\(.*?\)|title[=(].*", "", cell.source)
 
 
-def unbacked_numbers(prose: Iterable[NotebookNode], notebook: NotebookNode) -> list[str]:
-    """Numbers in the `prose` cells that are neither printed nor set in the notebook's code."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+def _backed_by(cells: Iterable[NotebookNode]) -> set[Decimal]:
+    code = (cell for cell in cells if cell.cell_type == "code")
     evidence = "\n".join(f"{output_text(cell)}\n{_settings(cell)}" for cell in code)
-    known = {value for number in _NUMBER.finditer(evidence) for value in _readings(number)}
+    values = {value for number in _NUMBER.finditer(evidence) for value in _readings(number)}
     # "Falls by 3" is backed by -3, but -3 is not backed by 3.
-    known |= {abs(value) for value in known}
-    claims = _NOT_CLAIMS.sub(" ", "\n\n".join(cell.source for cell in prose))
-    return [number[0] for number in _NUMBER.finditer(claims) if not _readings(number) & known]
+    return values | {abs(value) for value in values}
+
+
+def _neighbours(cells: list[NotebookNode], place: int) -> list[NotebookNode]:
+    """The code cells since the last prose, and the next cell."""
+    before = takewhile(lambda cell: cell.cell_type == "code", reversed(cells[:place]))
+    return [*before, *cells[place + 1 : place + 2]]
+
+
+def unbacked_numbers(prose: Container[NotebookNode], notebook: NotebookNode) -> list[str]:
+    """Numbers in the `prose` cells that are neither printed nor set in the notebook's code.
+
+    Some output or other is likely to match a score by chance. So a decimal or a percentage must
+    come from the cells next to it, unless it is in the opening or has been quoted before.
+    """
+    anywhere, quoted, unbacked = _backed_by(notebook.cells), set[Decimal](), []
+    for place, cell in enumerate(notebook.cells):
+        if cell not in prose:
+            continue
+        nearby = quoted | _backed_by(_neighbours(notebook.cells, place)) if place else anywhere
+        for number in _NUMBER.finditer(_NOT_CLAIMS.sub(" ", cell.source)):
+            is_score = number[3] or number[5]
+            if found := _readings(number) & (nearby if is_score else anywhere):
+                quoted |= found
+            else:
+                unbacked.append(number[0])
+    return unbacked

@@ -22,7 +22,8 @@ def problems(notebook: NotebookNode, path: Path) -> list[str]:
         if cell.cell_type == "markdown" and (is_chapter or has_tag(cell, "reasoning"))
     ]
     found = [
-        f"{number} is in the prose but in no output" for number in unbacked_numbers(prose, notebook)
+        f"{number} is in the prose but in no nearby output"
+        for number in unbacked_numbers(prose, notebook)
     ]
     for cell in notebook.cells:
         if cell.cell_type == "code":

@@ -146,6 +146,11 @@ from fekit.explorers.intercept import SolutionLineExplorer
 
 SolutionLineExplorer()
 
+# %%
+differences = solutions["dog"] - solutions["cat"]
+assert np.allclose(differences, 17.5)
+differences.round(4)
+
 # %% [markdown]
 # The difference between dog and cat is 17.5 in all four fits. Predictions and **differences between levels** are determined by the data. A single level's coefficient is not, until you say what it is being compared with.
 #

@@ -41,7 +41,7 @@ print(f"{len(houses)} houses to learn from, {len(later_houses)} to mark the answ
 # %% [markdown]
 # ## What does a useless column cost?
 #
-# The target is a hundred times the log of the price, so an error of 10 is roughly 10%. For any choice of columns, `mark` counts the probes in it, fits three models, and records their mean absolute errors on the other houses. No selector will see those houses. A probe holds no information, so can a model not simply ignore it?
+# The target is a hundred times the log of the price, so an error of 10 is roughly ten per cent. For any choice of columns, `mark` counts the probes in it, fits three models, and records their mean absolute errors on the other houses. No selector will see those houses. A probe holds no information, so can a model not simply ignore it?
 
 # %%
 from sklearn.linear_model import LinearRegression
