@@ -70,7 +70,8 @@ class Batch:
                         running.add(pool.submit(self._mark_whatever_comes, submission))
                     if not running:
                         return
-                    finished, running = wait(running, return_when=FIRST_COMPLETED)
+                    # An endless wait can sleep through Ctrl-C until a notebook finishes.
+                    finished, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
                     for future in finished:
                         yield future.result()
             finally:

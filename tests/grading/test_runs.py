@@ -81,7 +81,7 @@ def test_the_manuals_commands(sandbox, tmp_path, monkeypatch, capsys):
 
 
 def test_an_interrupted_run_leaves_nothing_and_resumes(sandbox, homework, tmp_path, capsys):
-    slow = notebook("import time\ntime.sleep(1.5)", CENTRE, DOUBLE)
+    slow = notebook("import time\ntime.sleep(4)", CENTRE, DOUBLE)
     write_files(tmp_path / "class", {"ann.ipynb": RIGHT, "bo.ipynb": slow})
     out = tmp_path / "out"
     words = ["grade", homework, tmp_path / "class", "--out", out, "--jobs", "1"]
