@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+from fekit.atomic import write_whole
 from fekit.course_files import COURSE_ROOT
 from fekit.errors import FekitError
 
@@ -186,13 +187,7 @@ def _write_manifest(root: Path, delivered: dict[str, str]) -> None:
 
 def _write(target: Path, content: bytes) -> None:
     """Write all or nothing: half a file would later be mistaken for the learner's work."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    write_whole(target, content, draft=target.with_name(f".{uuid4().hex}.partial"))
 
 
 def _digest(content: bytes) -> str:

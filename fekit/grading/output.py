@@ -2,10 +2,10 @@
 
 import hashlib
 import itertools
-import os
 import uuid
 from pathlib import Path
 
+from fekit.atomic import write_whole
 from fekit.errors import FekitError
 
 MARKER = Path(".fekit", "grading")
@@ -65,11 +65,4 @@ class Output:
         return self._records / "written" / digest(Path(name).as_posix(), content)
 
     def _replace(self, path: Path, content: bytes) -> None:
-        draft = self._records / f"{uuid.uuid4().hex}.part"
-        for folder in (draft.parent, path.parent):
-            folder.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content, draft=self._records / f"{uuid.uuid4().hex}.part")
