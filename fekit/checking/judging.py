@@ -43,10 +43,7 @@ class Examiner:
 
     def expect(self, references: list[list[Outcome]]) -> None:
         """Take each reference's outcomes as given, where the references themselves are secret."""
-        self._references = [
-            [_thawed(*pair) for pair in zip(outcomes, self.cases, strict=True)]
-            for outcomes in references
-        ]
+        self._references = [self._thaw_all(outcomes) for outcomes in references]
 
     def check(self, answer: Any) -> Verdict:
         """Run and judge in this process."""
@@ -56,8 +53,7 @@ class Examiner:
         """The verdict on an attempt, which may be malformed if it came from another process."""
         exercise = self.exercise
         try:
-            outcomes = zip(attempt["outcomes"], self.cases, strict=True)
-            results = [_thawed(outcome, case) for outcome, case in outcomes]
+            results = self._thaw_all(attempt["outcomes"])
             code = str(attempt["fingerprint"])
         except Exception:
             return Verdict(exercise.id, Status.ERROR, "The result could not be read as data.")
@@ -140,7 +136,9 @@ class Examiner:
         return ""
 
     def _results_of(self, answer: Answer) -> list[_Result]:
-        outcomes = run_answer(answer, self.scripts)["outcomes"]
+        return self._thaw_all(run_answer(answer, self.scripts)["outcomes"])
+
+    def _thaw_all(self, outcomes: list[Outcome]) -> list[_Result]:
         return [_thawed(*pair) for pair in zip(outcomes, self.cases, strict=True)]
 
     @cached_property
