@@ -1,6 +1,5 @@
 """Chapter 21: the capstone, and its open challenge."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,9 @@ from sklearn.preprocessing import StandardScaler
 from fekit.checking import Case, Exercise, Partial, Wrong, as_table, shuffled_index
 from fekit.datasets import load
 
-_dataset = functools.cache(load)
-
 
 def _built_and_remodelled(rng: np.random.Generator) -> Case:
-    houses = _dataset("ames")[["YearBuilt", "YearRemodAdd", "YrSold"]]
+    houses = load("ames")[["YearBuilt", "YearRemodAdd", "YrSold"]]
     built, remodelled, sold = (houses[name] for name in houses)
     kinds = [(built < remodelled) & (remodelled < sold), remodelled > sold, built < 2000]
     drawn = pd.concat(houses[kind].sample(2, random_state=rng) for kind in kinds)
@@ -65,7 +62,7 @@ def _from_building(houses: pd.DataFrame) -> pd.Series:
 
 
 def _houses(rng: np.random.Generator, columns: list[str]) -> dict[str, pd.DataFrame]:
-    drawn = _dataset("ames")[[*columns, "SalePrice"]].sample(40, random_state=rng)
+    drawn = load("ames")[[*columns, "SalePrice"]].sample(40, random_state=rng)
     return {"train": drawn.iloc[:28], "test": drawn.iloc[28:]}
 
 
@@ -269,7 +266,7 @@ IMPOSSIBLE = 15
 
 def _half_a_year_of_hours(rng: np.random.Generator) -> Case:
     """Always the same hours, so that the tier a learner sees is the tier that is graded."""
-    rides = _dataset("bikeshare").query("day % 2 == 0")
+    rides = load("bikeshare").query("day % 2 == 0")
     rides = rides.set_axis(shuffled_index(rng, len(rides)))
     invented = rng.integers(1, 300, size=(len(rides), 2))
     other = rides.assign(casual=invented[:, 0], registered=invented[:, 1], bikers=invented.sum(1))

@@ -1,6 +1,5 @@
 """Chapter 1: what a feature is."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,6 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEnc
 
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
-
-
-@functools.cache
-def _ames() -> pd.DataFrame:
-    return load("ames")
 
 
 def _patients(rng: np.random.Generator) -> Case:
@@ -199,7 +193,7 @@ def _furthest(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: in
 
 
 def _sales_with_gaps(rng: np.random.Generator) -> Case:
-    sales = _ames()[["GrLivArea", "SalePrice"]].sample(20, random_state=rng)
+    sales = load("ames")[["GrLivArea", "SalePrice"]].sample(20, random_state=rng)
     train, test = sales.iloc[:12].copy(), sales.iloc[12:].copy()
     # Distinct areas, with every test house larger, so that each choice of median differs.
     train["GrLivArea"] = train["GrLivArea"] + rng.random(len(train)).round(2)
@@ -267,7 +261,7 @@ def _own_medians(train: pd.DataFrame, test: pd.DataFrame) -> float:
 
 
 def _sales_for_a_pipeline(rng: np.random.Generator) -> Case:
-    sales = _ames()[["Id", "GrLivArea", "LotArea", "Neighborhood", "SalePrice"]]
+    sales = load("ames")[["Id", "GrLivArea", "LotArea", "Neighborhood", "SalePrice"]]
     sizes = sales["Neighborhood"].value_counts()
     places = rng.choice(sorted(sizes.index[sizes > 100]), size=4, replace=False)
     chosen = sales[sales["Neighborhood"].isin(places)].groupby("Neighborhood")
