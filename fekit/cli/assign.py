@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write_example(path: Path) -> None:
-    from fekit.grading.setting import EXAMPLE
+    from fekit.grading.assign.create import EXAMPLE
 
     if path.suffix != ".py":
         raise FekitError("--example takes the name of a new .py file, such as mine.py.")
@@ -53,11 +53,11 @@ def _write_example(path: Path) -> None:
 
 
 def _write_assignment(args: argparse.Namespace) -> None:
+    from fekit.grading.assign.create import compose, vet
+    from fekit.grading.assign.handout import make_handout
     from fekit.grading.assignment import MANIFEST, PRIVATE, read_assignment, read_manifest
-    from fekit.grading.gradescope import autograder_zip
-    from fekit.grading.handout import make_handout
+    from fekit.grading.gradescope.autograder import autograder_zip
     from fekit.grading.output import Output
-    from fekit.grading.setting import compose, vet
 
     output = Output(args.out)
     before = read_manifest(args.out) if (args.out / MANIFEST).exists() else {}

@@ -11,7 +11,7 @@ from fekit.errors import FekitError
 from fekit.grading.limits import MB, Limits
 
 if TYPE_CHECKING:
-    from fekit.grading.results import Results
+    from fekit.grading.report.results import Results
 
 
 def register(subparsers: argparse._SubParsersAction) -> None:
@@ -67,9 +67,9 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
 
 
 def run(args: argparse.Namespace) -> None:
+    from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
+    from fekit.grading.intake.submissions import find_submissions
     from fekit.grading.output import Output
-    from fekit.grading.sandbox.launcher import Isolation, Launcher
-    from fekit.grading.submissions import find_submissions
 
     if args.column and not args.gradebook:
         raise FekitError("--column names a column of the file given with --gradebook.")
@@ -86,11 +86,11 @@ def run(args: argparse.Namespace) -> None:
         Launcher(isolation, limits, hidden) as launcher,
     ):
         # Imported only now, so that the launcher's own importing goes on beside it.
+        from fekit.grading.assign.create import vet
         from fekit.grading.assignment import find_assignment
         from fekit.grading.batch import default_jobs
-        from fekit.grading.gradebook import read_gradebook
-        from fekit.grading.results import grade_class
-        from fekit.grading.setting import vet
+        from fekit.grading.report.gradebook import read_gradebook
+        from fekit.grading.report.results import grade_class
 
         assignment = find_assignment(args.what)
         gradebook = args.gradebook and read_gradebook(

@@ -2,35 +2,23 @@
 
 import itertools
 import json
-import pickle
-import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 import joblib
 import psutil
 
-from fekit.checking.case import Case
 from fekit.errors import FekitError
 from fekit.grading.assignment import Assignment
-from fekit.grading.hand_in import Candidate, candidates
+from fekit.grading.execute.grader import NotebookGrader
+from fekit.grading.execute.sandbox.launcher import Launcher
+from fekit.grading.intake.hand_in import Candidate, candidates
+from fekit.grading.intake.submissions import Submission
 from fekit.grading.limits import Limits
-from fekit.grading.marker import Marker, doubtful
 from fekit.grading.marks import Marks
 from fekit.grading.output import Output, digest
-from fekit.grading.sandbox.launcher import Isolation, Launcher, NoSandbox
-from fekit.grading.sitting import Sitting, sit
-from fekit.grading.student.job import Question
-from fekit.grading.submissions import Submission
-
-# It needs modules and a dataset that are not in memory yet, as a student's notebook may.
-_TRIAL = """
-import fekit.links, sklearn.semi_supervised
-rows = len(open("../datasets/iris.csv.gz", "rb").read())
-def trial(): return rows
-"""
 
 
 class Marked(NamedTuple):
@@ -53,11 +41,7 @@ class Batch:
 
     def __init__(self, assignment: Assignment, launcher: Launcher, store: Output | None) -> None:
         self._assignment, self._launcher, self._store = assignment, launcher, store
-        self._marker = Marker(assignment, launcher.limits)
-        self._identity = digest(self._marker.identity, repr(launcher.limits), launcher.isolation)
-        self._judging = threading.Lock()
-        if launcher.isolation is not Isolation.NONE:
-            _require_usable(launcher)
+        self._grader = NotebookGrader(assignment, launcher)
 
     def mark(self, submissions: Iterable[Submission], jobs: int) -> Generator[Marked]:
         """In the order that they finish. Only a few are in memory at a time."""
@@ -88,36 +72,22 @@ class Batch:
             return Marked(submission, "", None, marks, recalled=False)
 
     def _mark_student(self, submission: Submission) -> Marked:
-        names = [question.name for question in self._marker.questions.values()]
+        names = [exercise.name for exercise in self._assignment.exercises]
         options, runs, recalls = [], 0, 0
         for candidate in candidates(submission, names):
             code, files = json.dumps(candidate.cells), candidate.files
-            key = digest(self._identity, submission.student, code, *files, *files.values())
+            key = digest(self._grader.identity, submission.student, code, *files, *files.values())
             if candidate.problem:
                 marks = Marks(problem=candidate.problem)
             elif earlier := self._recall(key):
                 marks, recalls = earlier, recalls + 1
             else:
-                marks, runs = self._mark_notebook(candidate), runs + 1
+                marks, runs = self._grader.grade(candidate.cells, files), runs + 1
                 if self._store:
                     self._store.remember(key, marks.to_json())
             options.append((candidate, marks))
         best, marks = self._choose(submission, options)
         return Marked(submission, best.name, best.late, marks, recalls > 0 and not runs)
-
-    def _mark_notebook(self, candidate: Candidate) -> Marks:
-        """Quickly first. An answer that then fails for no known reason is tried again with care."""
-        with closing(Sitting()) as sitting:
-            marks = self._sit(candidate, sitting)
-            if not sitting.careful and (again := doubtful(sitting, marks)):
-                sitting.reopen(again)
-                marks = self._sit(candidate, sitting)
-        return marks
-
-    def _sit(self, candidate: Candidate, sitting: Sitting) -> Marks:
-        sit(self._launcher, candidate.cells, candidate.files, self._marker.questions, sitting)
-        with self._judging:
-            return self._marker.mark(sitting, candidate.cells)
 
     def _recall(self, key: str) -> Marks | None:
         with suppress(ValueError):  # nothing stored, or a power cut has emptied the file
@@ -144,16 +114,3 @@ class Batch:
         elif len(submission.uploads) > 1 and best.name:
             marks.notes.insert(0, f"{len(submission.uploads)} files: {best.name} counts.")
         return best, marks
-
-
-def _require_usable(launcher: Launcher) -> None:
-    """A confinement that breaks right answers must stop the run, not hand out zeros."""
-    questions = {"trial": Question("trial", pickle.dumps([Case().scripts]))}
-    with closing(Sitting()) as sitting:
-        sit(launcher, {1: _TRIAL}, {}, questions, sitting)
-        if "trial" not in sitting.attempts or sitting.errors or sitting.left_out:
-            causes = [*sitting.errors.values(), *sitting.left_out.values(), "no answer came back"]
-            raise NoSandbox(
-                f"a trial notebook failed in the sandbox ({causes[0]}). When root grades, Python "
-                "and its libraries must be readable by every user."
-            )

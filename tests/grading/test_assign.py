@@ -18,8 +18,8 @@ from fekit.checking.learner import PRACTICE_SEED
 from fekit.checking.worked import Solutions
 from fekit.course_files import chapters
 from fekit.errors import FekitError
+from fekit.grading.assign.handout import make_handout
 from fekit.grading.assignment import find_assignment
-from fekit.grading.handout import make_handout
 from tests.grading.homework import EXERCISES, fekit, make_assignment, write_files
 
 

@@ -12,10 +12,10 @@ from fekit.checking.worked import Solutions, has_tag
 from fekit.course_files import chapters
 from fekit.grading.assignment import Assignment, find_assignment
 from fekit.grading.batch import Batch
-from fekit.grading.files import File
+from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
+from fekit.grading.intake.files import File
+from fekit.grading.intake.submissions import Submission, Upload
 from fekit.grading.limits import Limits
-from fekit.grading.sandbox.launcher import Isolation, Launcher
-from fekit.grading.submissions import Submission, Upload
 from tests.grading.homework import notebook
 
 

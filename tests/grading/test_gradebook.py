@@ -6,9 +6,9 @@ import io
 import pytest
 
 from fekit.errors import FekitError
-from fekit.grading.gradebook import read_gradebook
 from fekit.grading.marks import Grade
-from fekit.grading.matching import fill
+from fekit.grading.report.gradebook import read_gradebook
+from fekit.grading.report.matching import fill
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Homework 1 (8),Current Score

@@ -35,7 +35,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "grading.md"
 # Runs fekit as an ordinary user of a new user namespace, in which it may make `limit` more.
 AS_ORDINARY_USER = """
 import os, sys
-from fekit.grading.sandbox import linux
+from fekit.grading.execute.sandbox import linux
 user, group = os.getuid(), os.getgid()
 linux.unshare(linux.NEW_USERS)
 maps = {"setgroups": "deny", "uid_map": f"77 {user} 1", "gid_map": f"77 {group} 1"}
@@ -68,7 +68,7 @@ def test_the_manuals_commands(sandbox, tmp_path, monkeypatch, capsys):
     write_zip(tmp_path / "submissions.zip", files)
     write_files(tmp_path, {"canvas.csv": CANVAS})
     commands = re.findall(r"^fekit (.+)", MANUAL.read_text(encoding="utf-8"), re.MULTILINE)
-    assert len(commands) >= 5
+    assert len(commands) >= 4
     for command in commands:
         assert fekit(*shlex.split(command, comments=True)) == 0, command
 

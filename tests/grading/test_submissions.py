@@ -6,10 +6,10 @@ import zipfile
 import pytest
 
 from fekit.errors import FekitError
-from fekit.grading import files
-from fekit.grading.hand_in import candidates
-from fekit.grading.pages import page_names
-from fekit.grading.submissions import find_submissions
+from fekit.grading.intake import files
+from fekit.grading.intake.hand_in import candidates
+from fekit.grading.intake.submissions import find_submissions
+from fekit.grading.report.pages import page_names
 from tests.grading.homework import RIGHT, notebook, write_files, write_zip
 
 LAYOUTS = {

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fekit.errors import FekitError
+from fekit.grading.intake.submissions import CANVAS, MOODLE
 from fekit.grading.limits import MB
-from fekit.grading.submissions import CANVAS, MOODLE
 
 _LARGEST = 32 * MB
 _ROWS_SEARCHED = 10

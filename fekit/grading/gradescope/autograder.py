@@ -16,13 +16,13 @@ from fekit.datasets import FOLDER as DATASETS
 from fekit.errors import FekitError
 from fekit.grading.assignment import MANIFEST, PRIVATE, Assignment, read_assignment
 from fekit.grading.batch import Batch
-from fekit.grading.files import in_folder
+from fekit.grading.execute.sandbox.launcher import Isolation, Launcher, NoSandbox
+from fekit.grading.intake.files import in_folder
+from fekit.grading.intake.submissions import Submission, Upload
 from fekit.grading.limits import Limits
 from fekit.grading.marks import Marks
-from fekit.grading.sandbox.launcher import Isolation, Launcher, NoSandbox
-from fekit.grading.submissions import Submission, Upload
 
-_SCRIPTS = Path(__file__).with_name("templates")
+_SCRIPTS = Path(__file__).parent
 _LIMITS = Limits(stops=4)  # so that a notebook full of endless loops fits the default ten minutes
 
 

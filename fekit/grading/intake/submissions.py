@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from fekit.errors import FekitError
-from fekit.grading.files import File, in_folder, in_zip, open_zip, single_file
+from fekit.grading.intake.files import File, in_folder, in_zip, open_zip, single_file
 
 CANVAS, MOODLE = "Canvas", "Moodle"
 _CANVAS = re.compile(

@@ -197,14 +197,14 @@ class Launcher:
                 "hidden": self._hidden,
             }
             options = {"pass_fds": [theirs.fileno()], "stdout": subprocess.DEVNULL}
-            self._zygote = self._python("fekit.grading.sandbox.zygote", settings, **options)
+            self._zygote = self._python("fekit.grading.execute.sandbox.zygote", settings, **options)
         stack.enter_context(self._zygote)
         stack.callback(self._zygote.kill)
         if self.isolation is Isolation.SANDBOX:
             self._map_users()
 
     def _map_users(self) -> None:
-        from fekit.grading.sandbox import linux
+        from fekit.grading.execute.sandbox import linux
 
         if not self._control.recv(1):
             raise NoSandbox(self._last_words())
@@ -239,7 +239,7 @@ class Launcher:
     @contextmanager
     def _spawn(self) -> Iterator[Run]:
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as home:
-            module = "fekit.grading.student.runner"
+            module = "fekit.grading.execute.student.runner"
             with self._python(module, {"folder": home}, stdout=subprocess.PIPE) as child:
                 assert child.stdout
                 self._greeting(child.stdout)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
-from fekit.grading.files import Unreadable, in_zip, open_zip
+from fekit.grading.intake.files import Unreadable, in_zip, open_zip
+from fekit.grading.intake.notebooks import cells_defining, code_cells
+from fekit.grading.intake.submissions import Submission, Upload, is_notebook
 from fekit.grading.limits import MB
-from fekit.grading.notebooks import cells_defining, code_cells
-from fekit.grading.submissions import Submission, Upload, is_notebook
 
 MOST_NOTEBOOKS = 10
 MOST_COMPANION_BYTES = 32 * MB

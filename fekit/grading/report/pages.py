@@ -13,7 +13,7 @@ from fekit.checking.verdict import Status
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Marked
 from fekit.grading.marks import Grade, number
-from fekit.grading.matching import Filled
+from fekit.grading.report.matching import Filled
 
 _MOST_BARS = 12
 _MOST_MISTAKES = 15
@@ -25,7 +25,7 @@ _LOOKS = {
     Status.NOT_ATTEMPTED: ("Not attempted", "#999999"),
 }
 _templates = Environment(
-    loader=PackageLoader("fekit.grading"),
+    loader=PackageLoader("fekit.grading.report"),
     autoescape=True,
     undefined=StrictUndefined,
     auto_reload=False,

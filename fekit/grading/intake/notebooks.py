@@ -3,7 +3,7 @@
 import json
 import re
 
-from fekit.grading.files import Unreadable
+from fekit.grading.intake.files import Unreadable
 from fekit.grading.limits import MB
 
 _MOST_CODE = 16 * MB

@@ -8,8 +8,8 @@ from typing import Self
 
 import psutil
 
+from fekit.grading.execute.sandbox.launcher import Run, descendants
 from fekit.grading.limits import Limits
-from fekit.grading.sandbox.launcher import Run, descendants
 
 _INTERVAL = 0.1
 # A longer gap between looks means that the grader itself was suspended or starved.

@@ -8,14 +8,14 @@ from tqdm import tqdm
 
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Batch, Marked
-from fekit.grading.gradebook import Gradebook
-from fekit.grading.grades_table import grades_csv
+from fekit.grading.execute.sandbox.launcher import Launcher
+from fekit.grading.intake.submissions import Submission
 from fekit.grading.marks import Grade
-from fekit.grading.matching import Filled, fill
 from fekit.grading.output import Output
-from fekit.grading.pages import class_report, feedback_page, page_names
-from fekit.grading.sandbox.launcher import Launcher
-from fekit.grading.submissions import Submission
+from fekit.grading.report.gradebook import Gradebook
+from fekit.grading.report.grades_table import grades_csv
+from fekit.grading.report.matching import Filled, fill
+from fekit.grading.report.pages import class_report, feedback_page, page_names
 
 _ERRORS_NOTED = 2
 

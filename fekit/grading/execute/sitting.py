@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+from fekit.grading.execute.sandbox.launcher import Launcher, Run
+from fekit.grading.execute.sandbox.watchdog import Watchdog
+from fekit.grading.execute.student.job import SHORT_CUT, Job, Place, Question
 from fekit.grading.limits import MB
-from fekit.grading.sandbox.launcher import Launcher, Run
-from fekit.grading.sandbox.watchdog import Watchdog
-from fekit.grading.student.job import SHORT_CUT, Job, Place, Question
 
 _LONGEST_REPORT = 8192
 _MOST_REPORTS = 200_000

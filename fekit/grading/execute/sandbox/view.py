@@ -10,7 +10,7 @@ import psutil
 
 import fekit
 from fekit.course_files import COURSE_ROOT
-from fekit.grading.sandbox import linux
+from fekit.grading.execute.sandbox import linux
 
 HOME = "/home/student"
 _WRITABLE = (HOME, "/tmp", "/dev/shm")

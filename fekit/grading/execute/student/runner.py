@@ -26,9 +26,9 @@ import psutil
 
 from fekit.checking.running import run_answer
 from fekit.course_files import COURSE_ROOT
+from fekit.grading.execute.student.job import SHORT_CUT, Job, Place, Question
+from fekit.grading.execute.student.shell import Shell
 from fekit.grading.limits import MB
-from fekit.grading.student.job import SHORT_CUT, Job, Place, Question
-from fekit.grading.student.shell import Shell
 
 _EXHAUSTED = {errno.ENOSPC: "disk", errno.EFBIG: "disk", errno.EMFILE: "files"}
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -14,12 +14,12 @@ import fekit.exercises
 from fekit.checking.judging import Examiner
 from fekit.checking.verdict import Status, Verdict
 from fekit.grading.assignment import Assignment
+from fekit.grading.execute.sitting import Sitting
+from fekit.grading.execute.student.job import Question
+from fekit.grading.intake.notebooks import cells_defining
 from fekit.grading.limits import Limits
 from fekit.grading.marks import Marks
-from fekit.grading.notebooks import cells_defining
 from fekit.grading.output import digest
-from fekit.grading.sitting import Sitting
-from fekit.grading.student.job import Question
 
 _REMEMBERED_VERDICTS = 512
 _LONGEST_EVIDENCE = 2000

@@ -8,8 +8,8 @@ from fekit.checking.exercise import Exercise
 from fekit.checking.judging import Examiner
 from fekit.checking.learner import PRACTICE_SEED
 from fekit.errors import FekitError
+from fekit.grading.assign.handout import PRIVATE_SETUP
 from fekit.grading.assignment import Assignment, check_seed, is_built_in, private_exercises
-from fekit.grading.handout import PRIVATE_SETUP
 
 EXAMPLE = Path(__file__).with_name("private_example.py")
 

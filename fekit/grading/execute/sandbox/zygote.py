@@ -15,9 +15,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from fekit.grading.execute.sandbox import linux
+from fekit.grading.execute.sandbox.view import HOME, View
 from fekit.grading.limits import Limits
-from fekit.grading.sandbox import linux
-from fekit.grading.sandbox.view import HOME, View
 
 _MOST_OPEN_FILES = 512
 
@@ -32,7 +32,7 @@ def main(settings: dict[str, Any]) -> None:
         _enter_namespaces(control)
         own_pids = os.open("/proc/self/ns/pid", os.O_RDONLY)
 
-    from fekit.grading.student import runner, warm_up
+    from fekit.grading.execute.student import runner, warm_up
 
     shell = warm_up.warm_shell(settings["cache"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)

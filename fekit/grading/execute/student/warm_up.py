@@ -6,7 +6,7 @@ import warnings
 from importlib import import_module
 
 from fekit import datasets
-from fekit.grading.student.shell import Shell
+from fekit.grading.execute.student.shell import Shell
 
 _SKLEARN = (
     "cluster compose decomposition dummy ensemble feature_extraction.text feature_selection "

@@ -1,0 +1,1 @@
+"""Write what the teacher gets: grades, the gradebook, feedback and the class report."""
