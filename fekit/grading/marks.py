@@ -1,4 +1,4 @@
-"""The outcome for one notebook, and for one student."""
+"""The outcome for one notebook."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -31,31 +31,3 @@ class Marks:
         for id_, fields in stored["verdicts"].items():
             stored["verdicts"][id_] = Verdict(**{**fields, "status": Status(fields["status"])})
         return cls(**stored)
-
-
-@dataclass(frozen=True)
-class Grade:
-    """What the tables need to know of a student. `scores` is empty if there is a `problem`."""
-
-    student: str
-    site: str = ""
-    site_id: str = ""
-    late: bool | None = None
-    problem: str = ""
-    notes: str = ""
-    scores: dict[str, float] = field(default_factory=dict)
-    outcomes: dict[str, tuple[Status, str]] = field(default_factory=dict)
-    page: str = ""
-
-    @property
-    def total(self) -> float | None:
-        return None if self.problem else round(sum(self.scores.values()), 4)
-
-    @property
-    def status(self) -> str:
-        return f"not graded: {self.problem}" if self.problem else "graded"
-
-
-def number(value: float | None, places: int = 4) -> str:
-    """A score without trailing zeros. No score is no text."""
-    return "" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")

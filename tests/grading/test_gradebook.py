@@ -6,7 +6,7 @@ import io
 import pytest
 
 from fekit.errors import FekitError
-from fekit.grading.marks import Grade
+from fekit.grading.report.grade import Grade
 from fekit.grading.report.gradebook import read_gradebook
 from fekit.grading.report.matching import fill
 

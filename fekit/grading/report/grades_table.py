@@ -4,7 +4,7 @@ import csv
 import io
 
 from fekit.grading.assignment import Assignment
-from fekit.grading.marks import Grade, number
+from fekit.grading.report.grade import Grade, number
 
 _LATE = {True: "yes", False: "no", None: ""}
 

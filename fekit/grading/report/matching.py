@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from fekit.grading.marks import Grade, number
+from fekit.grading.report.grade import Grade, number
 from fekit.grading.report.gradebook import Gradebook, as_number, plain_id
 
 _EXCUSED = "EX"

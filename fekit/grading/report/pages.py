@@ -12,7 +12,7 @@ from fekit.checking.cards import prose
 from fekit.checking.verdict import Status
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Marked
-from fekit.grading.marks import Grade, number
+from fekit.grading.report.grade import Grade, number
 from fekit.grading.report.matching import Filled
 
 _MOST_BARS = 12

@@ -10,8 +10,8 @@ from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Batch, Marked
 from fekit.grading.execute.sandbox.launcher import Launcher
 from fekit.grading.intake.submissions import Submission
-from fekit.grading.marks import Grade
 from fekit.grading.output import Output
+from fekit.grading.report.grade import Grade
 from fekit.grading.report.gradebook import Gradebook
 from fekit.grading.report.grades_table import grades_csv
 from fekit.grading.report.matching import Filled, fill
