@@ -29,9 +29,15 @@ def register(subparsers: argparse._SubParsersAction) -> None:
         "--gradebook",
         type=Path,
         metavar="CSV",
-        help="a Canvas gradebook or Moodle grading worksheet, of which to fill in a copy",
+        help="the course site's gradebook or grading worksheet, of which to fill in a copy",
     )
     parser.add_argument("--column", metavar="TITLE", help="the gradebook's column to fill in")
+    parser.add_argument(
+        "--layout",
+        choices=["files", "folders", "sections", "single", "canvas"],
+        help="needed only if fekit asks: a student for each notebook, one for each folder, several "
+        "in each folder, one in all, or files named by Canvas",
+    )
     parser.add_argument(
         "--time-limit",
         type=_at_least(float, 0.5),
@@ -68,7 +74,7 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
 
 def run(args: argparse.Namespace) -> None:
     from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
-    from fekit.grading.intake.submissions import find_submissions
+    from fekit.grading.intake.download import Download
     from fekit.grading.output import Output
 
     if args.column and not args.gradebook:
@@ -81,25 +87,30 @@ def run(args: argparse.Namespace) -> None:
     hidden = [*own_files, args.submissions, Path.cwd(), Path.home()]
     limits = Limits(seconds=args.time_limit, memory=args.memory_limit * MB)
     isolation = Isolation.NONE if args.no_sandbox else Isolation.SANDBOX
-    with (
-        find_submissions(args.submissions, ignored=own_files) as submissions,
-        Launcher(isolation, limits, hidden) as launcher,
-    ):
+    download = Download(args.submissions, ignored=own_files)
+    with Launcher(isolation, limits, hidden) as launcher:
         # Imported only now, so that the launcher's own importing goes on beside it.
         from fekit.grading.assign.create import vet
         from fekit.grading.assignment import find_assignment
         from fekit.grading.batch import default_jobs
+        from fekit.grading.intake.roster import Roster
+        from fekit.grading.intake.students import Student, identify
+        from fekit.grading.report.columns import choose_column
         from fekit.grading.report.gradebook import read_gradebook
         from fekit.grading.report.results import grade_class
 
         assignment = find_assignment(args.what)
-        gradebook = args.gradebook and read_gradebook(
-            args.gradebook, args.column, assignment.name, assignment.maximum
-        )
+        gradebook = args.gradebook and read_gradebook(args.gradebook)
+        if gradebook:
+            choose_column(gradebook, args.column, assignment.name, assignment.maximum)
+        roster = gradebook.roster if gradebook else Roster()
+        students: list[Student] = []
+        found = identify(download.submissions(roster, args.layout), students, roster)
+        submissions = [found[name] for name in sorted(found, key=str.casefold)]
         if assignment.private:  # the teacher may have edited them since
             vet(assignment)
         jobs = args.jobs or default_jobs(limits)
-        results = grade_class(assignment, submissions, launcher, output, jobs, gradebook)
+        results = grade_class(assignment, submissions, students, launcher, output, jobs, gradebook)
     _summarise(results, output.kept)
 
 

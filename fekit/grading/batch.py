@@ -14,7 +14,7 @@ from fekit.errors import FekitError
 from fekit.grading.assignment import Assignment
 from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.execute.sandbox.launcher import Launcher
-from fekit.grading.intake.hand_in import Candidate, candidates
+from fekit.grading.intake.hand_in import Candidate, open_submission
 from fekit.grading.intake.submissions import Submission
 from fekit.grading.limits import Limits
 from fekit.grading.marks import Marks
@@ -72,9 +72,10 @@ class Batch:
             return Marked(submission, "", None, marks, recalled=False)
 
     def _mark_student(self, submission: Submission) -> Marked:
-        names = [exercise.name for exercise in self._assignment.exercises]
+        answers = {exercise.id: exercise.name for exercise in self._assignment.exercises}
+        hand_in = open_submission(submission, answers)
         options, runs, recalls = [], 0, 0
-        for candidate in candidates(submission, names):
+        for candidate in hand_in.candidates:
             code, files = json.dumps(candidate.cells), candidate.files
             key = digest(self._grader.identity, submission.student, code, *files, *files.values())
             if candidate.problem:
@@ -87,6 +88,7 @@ class Batch:
                     self._store.remember(key, marks.to_json())
             options.append((candidate, marks))
         best, marks = self._choose(submission, options)
+        marks.notes += hand_in.notes
         return Marked(submission, best.name, best.late, marks, recalls > 0 and not runs)
 
     def _recall(self, key: str) -> Marks | None:
@@ -111,6 +113,4 @@ class Batch:
             )
             rule = "" if marks.problem else f" The highest total counts: {best.name}."
             marks.notes.insert(0, f"{len(options)} files: {summary}.{rule}")
-        elif len(submission.uploads) > 1 and best.name:
-            marks.notes.insert(0, f"{len(submission.uploads)} files: {best.name} counts.")
         return best, marks

@@ -1,6 +1,7 @@
 """A small private assignment, and ways to hand it in."""
 
 import csv
+import io
 import json
 import zipfile
 
@@ -51,6 +52,10 @@ def write_zip(path, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return path
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
 
 
 def fekit(*words):

@@ -1,11 +1,13 @@
-"""Filling in the teacher's own Canvas gradebook or Moodle worksheet."""
+"""Filling in the teacher's own gradebook or worksheet."""
 
 import csv
 import io
+import re
 
 import pytest
 
 from fekit.errors import FekitError
+from fekit.grading.report.columns import choose_column
 from fekit.grading.report.grade import Grade
 from fekit.grading.report.gradebook import read_gradebook
 from fekit.grading.report.matching import fill
@@ -38,9 +40,10 @@ def scored(student, total, site="", site_id=""):
 def filled(tmp_path, content, grades, column=None, name="homework1"):
     path = tmp_path / "book.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    book = read_gradebook(path, column, name, 10)
+    book = read_gradebook(path)
+    choose_column(book, column, name, 10)
     lists = fill(book, grades, 10).lists
-    return book.to_bytes(), {heading.split()[0].strip(":"): who for heading, who in lists.items()}
+    return book.to_bytes(), {heading.split()[0].strip(":,"): who for heading, who in lists.items()}
 
 
 def table(content, encoding="utf-8", delimiter=","):
@@ -71,8 +74,8 @@ def test_only_earned_grades_change(tmp_path, text, site, cell, encoding):
     result, lists = filled(tmp_path, content, grades)
     expected = [row for row in table(content, *form) if any(row)]
     expected[cell[0]][cell[1]] = "14,5" if encoding else "14.5"
-    assert table(result, *form) == expected
-    assert result[:3] == content[:3]
+    assert table(result, *(("utf-8-sig", ";") if encoding else ())) == expected
+    assert result.startswith(b"\xef\xbb\xbf") == bool(encoding)
     assert lists["Unmatched"] == ["Bo Roy"], "a namesake with another id is someone else"
     assert "Roy" in lists["Missing"][0] and "Lee" in lists["Not"][0]
 
@@ -115,7 +118,7 @@ def test_a_gradebook_with_no_assignment_gets_a_column(tmp_path):
     [
         ("name,score\nann,1\n", "neither a Canvas"),
         ("", "neither a Canvas"),
-        (CANVAS.encode("utf-16"), "Save it as CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00", "Save it as CSV UTF-8"),
         (CANVAS + "Cy,14,,,A,,,,extra\n", "more cells"),
         (MOODLE.replace("20.00", "Pass"), "grade type"),
     ],
@@ -123,3 +126,125 @@ def test_a_gradebook_with_no_assignment_gets_a_column(tmp_path):
 def test_other_files_are_refused(tmp_path, content, cause):
     with pytest.raises(FekitError, match=cause):
         filled(tmp_path, content, [])
+
+
+def cells(result, column):
+    return [row[column] for row in table(result, "utf-8-sig")[1:]]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [("time", "Time series quiz"), ("homework11", "Homework 1.1"), ("homework1", "Homework 1.1")],
+)
+@pytest.mark.parametrize("other", ["Quiz (7)", "Notes"])
+def test_a_loose_match_never_overwrites_grades(tmp_path, name, title, other):
+    book = CANVAS.replace("Homework 1", title).replace("Quiz (7)", other)
+    with pytest.raises(FekitError, match="--column") as refusal:
+        filled(tmp_path, book, [scored("al2", 5)], name=name)
+    advised = re.search(r"'([^']*\(8\))'", str(refusal.value))[1]
+    assert cells(filled(tmp_path, book, [scored("al2", 5)], advised, name)[0], 6)[3] == "10"
+
+
+def test_a_loose_match_fills_an_empty_column(tmp_path):
+    book = CANVAS.replace("Homework 1", "Week 3: time").replace("17.00", "")
+    assert cells(filled(tmp_path, book, [scored("al2", 5)], name="time")[0], 6)[3] == "10"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_tabs_and_old_encodings_come_back_as_canvas_imports_them(tmp_path, encoding):
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(table(CANVAS.encode()))
+    result, _ = filled(tmp_path, text.getvalue().encode(encoding), [scored("José Díaz", 5)])
+    assert table(result, "utf-8-sig") == table(CANVAS.replace("4.50,,", "4.50,10,").encode())
+
+
+@pytest.mark.parametrize("title", ["Group", "Gruppe"])
+def test_a_moodle_group_is_graded_by_membership_and_not_by_its_id(tmp_path, title):
+    book = f"Identifier,Full name,Status,{title},Grade,Maximum grade,Grade can be changed\n"
+    people = ["1,Ann Lee,x,Red", "2,Bo Kim,x,Blue", "3,Cy Ode,x,Red", "4,Di,x,Default group"]
+    book += "".join(f"Participant {person},,10,Yes\n" for person in people)
+    groups = [("Red", 7, "2"), ("Blue", 3, "3"), ("Default group", 5, "")]
+    result, lists = filled(tmp_path, book, [scored(n, t, "Moodle", id_) for n, t, id_ in groups])
+    assert cells(result, 4) == ["7", "3", "7", "5"]
+    assert list(lists) == ["Groups"] and lists["Groups"][0] == "Red (Ann Lee, Cy Ode)"
+
+
+@pytest.mark.parametrize(
+    ("text", "grade"),
+    [(MOODLE, scored("Red", 5, "Moodle", "13")), (CANVAS, scored("leeann", 5, "Canvas", "13"))],
+)
+def test_an_id_that_is_someone_elses_is_not_trusted(tmp_path, text, grade):
+    result, lists = filled(tmp_path, text, [grade])
+    assert table(result) == table(text.encode()) and "Roy" in lists["Unmatched"][0]
+
+
+def test_causes_are_named(tmp_path):
+    book = CANVAS + '"Student, Test",99,,,A,,,\n'
+    _, lists = filled(tmp_path, book, [scored("anon_x7", 5, "Canvas", "x7")])
+    assert set(lists) == {"Anonymous", "Unknown", "Test"}
+    result, lists = filled(tmp_path, CANVAS, [scored("team_2", 5, "Canvas", "13")])
+    assert cells(result, 6)[4] == "10" and lists["Group"] == ["team_2 (Roy, Bo)"]
+    for text, no in ((MOODLE, "No"), (GERMAN, "Nein")):
+        locked = text.replace("Yes,-", f"{no},-")
+        result, lists = filled(tmp_path, locked, [scored("Bo Roy", 5, "Moodle", "13")])
+        assert table(result) == table(locked.encode()) and lists["Locked"] == ["Bo Roy"]
+
+
+def test_an_anonymous_worksheet_is_matched_by_id(tmp_path):
+    book = "Identifier,Status,Grade,Maximum grade\nParticipant 7,Sent,,10\nParticipant 8,None,,10\n"
+    result, lists = filled(tmp_path, book, [scored("Participant", 5, "Moodle", "7")])
+    assert cells(result, 2) == ["5", ""] and lists == {"Missing": ["Participant 8"]}
+
+
+@pytest.mark.parametrize(
+    ("book", "grade", "column", "expected"),
+    [
+        (
+            "Last Name,First Name,Username,Student ID,Quiz [Total Pts: 5 Score] |7,"
+            "Homework 1 [Total Pts: 20 Score] |8\nLee,Ann,a_lee,1,3,Needs Grading\nLee,Ann,al,2,4,",
+            scored("Ann Lee", 5, "Blackboard", "a_lee"),
+            5,
+            ["10", ""],
+        ),
+        (
+            "OrgDefinedId,Last Name,First Name,Homework 1 Points Grade <Numeric MaxPoints:20>,"
+            "End-of-Line Indicator\n#77,Kim,Bo,,#\n#78,Lee,Ann,,#",
+            scored("Ann Lee", 5, "Brightspace", "77"),
+            3,
+            ["", "10"],
+        ),
+        (
+            "Last Name,First Name,Email Address,Quiz,Homework 1\nDate,,,,\nPoints,,,5,20\n"
+            "Lee,Ann,al@example.edu,3,",
+            scored("Ann Lee", 5),
+            4,
+            ["", "20", "10"],
+        ),
+        (
+            "assignment_name,github_username,roster_identifier,points_awarded,points_available,"
+            "group_name\nhw,a,Ann,0,0,Red Team\nhw,b,Bo,0,0,Blue\nhw,c,Cy,0,0,Red Team",
+            scored("red-team", 5, "GitHub Classroom", "red-team"),
+            3,
+            ["5", "0", "5"],
+        ),
+    ],
+    ids=["blackboard", "brightspace", "google", "github"],
+)
+def test_other_sites_gradebooks(tmp_path, book, grade, column, expected):
+    assert cells(filled(tmp_path, book, [grade])[0], column) == expected
+
+
+@pytest.mark.parametrize(
+    ("stem", "found"),
+    [
+        ("hw_1_00456_al2", True),
+        ("Lee_Ann_homework_final", True),
+        ("Anything - Ann Lee", True),
+        ("Mary Ann Lee", False),
+        ("hw_12", False),
+        ("homework(12)", False),
+    ],
+)
+def test_a_name_among_other_words(tmp_path, stem, found):
+    result, _ = filled(tmp_path, CANVAS, [scored(stem, 5)])
+    assert cells(result, 6)[2:] == ["", "10" if found else "17.00", ""]

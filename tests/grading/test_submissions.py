@@ -1,16 +1,17 @@
-"""From a folder or a zip to each student's notebooks. Nothing is run."""
+"""From a folder or a zip to each student's files. Nothing is run."""
 
-import io
+import re
 import zipfile
 
 import pytest
 
 from fekit.errors import FekitError
 from fekit.grading.intake import files
-from fekit.grading.intake.hand_in import candidates
-from fekit.grading.intake.submissions import find_submissions
-from fekit.grading.report.pages import page_names
-from tests.grading.homework import RIGHT, notebook, write_files, write_zip
+from fekit.grading.intake.download import Download
+from fekit.grading.intake.hand_in import open_submission
+from fekit.grading.intake.roster import Person, Roster
+from fekit.grading.intake.students import identify, page_name
+from tests.grading.homework import RIGHT, notebook, write_files, write_zip, zipped
 
 LAYOUTS = {
     "plain": (["ann.ipynb", "bo.IPYNB", "bo.pdf", "cy.v2.ipynb"], ["ann", "bo", "cy.v2"]),
@@ -40,12 +41,103 @@ LAYOUTS = {
         ],
         ["Ann Lee", "Bo", "José Díaz"],
     ),
+    "moodle_groups": (
+        [
+            "Red_2_assignsubmission_file/hw.ipynb",
+            "Bo_2_assignsubmission_file/hw.ipynb",
+            "Default group_assignsubmission_file/hw.ipynb",
+            ". Priya_15_assignsubmission_file/hw.ipynb",
+        ],
+        [". Priya", "Bo", "Default group", "Red"],
+    ),
+    "canvas_groups": (
+        ["team_2_11_901_hw.ipynb", "team_3_12_902_12_missing.ipynb", "4sq_2_903_02_scaling.ipynb"],
+        ["4sq", "team_2", "team_3"],
+    ),
+    "numbered": (["hw_1_2301_al.ipynb", "hw_1_2302_bk.ipynb"], ["hw_1_2301_al", "hw_1_2302_bk"]),
+    "blackboard": (
+        [
+            f"HW_1_{login}_attempt_2026-10-0{day}-14-22-01_hw.ipynb"
+            for login, day in (("a_lee", 1), ("a_lee", 2), ("b_lee", 1))
+        ],
+        ["a_lee", "b_lee"],
+    ),
+    "brightspace": (
+        [
+            "120-678 - Ann Lee - Oct 1, 2026 222 PM/hw.ipynb",
+            "120-678 - Ann Lee - Oct 2, 2026 901 AM/hw.ipynb",
+            "121-678 - Bo Kim-Roy - Oct 2, 2026 901 AM - my - hw.ipynb",
+            "index.html",
+        ],
+        ["Ann Lee", "Bo Kim-Roy"],
+    ),
+    "google": (
+        ["HW/Ann Lee - Z scores.ipynb", "HW/Bo - Z scores.ipynb", "HW/Bo - helper.py"],
+        ["Ann Lee", "Bo"],
+    ),
+    "google_unnamed": (["HW1/hw.ipynb", "HW1/hw(1).ipynb"], ["hw", "hw(1)"]),
+    "github": (
+        [f"hw1-submissions/hw1-{x}" for x in ("a-l/hw.ipynb", "a-l/.git/HEAD", "bk/src/hw.ipynb")],
+        ["a-l", "bk"],
+    ),
+    "environment": (
+        ["ann/pyvenv.cfg", "ann/hw.ipynb", "bo/hw.ipynb", "venv/pyvenv.cfg", "venv/lib/x.ipynb"],
+        ["ann", "bo"],
+    ),
+    "sections": (
+        ["Section A/ann.ipynb", "Section A/bo.ipynb", "Section B/ann/hw.ipynb"],
+        ["ann (Section A)", "ann (Section B)", "bo"],
+    ),
+    "late": (["ann.ipynb", "bo/hw.ipynb", "late/Ann.ipynb", "late/cy.ipynb"], ["ann", "bo", "cy"]),
+    "emailed": (
+        ["leeann_12_901_hw.pdf", "kimbo_13_902_hw.ipynb", "Ann Lee.ipynb", "cy.ipynb"],
+        ["cy", "kimbo", "leeann"],
+    ),
+    "versions": (
+        ["ann/draft.ipynb", "ann/final.ipynb", "bo/old/hw.ipynb", "bo/bo_v2.ipynb"],
+        ["ann", "bo"],
+    ),
+    "odd_names": (
+        ["ann/hw.ipynb", "bo/hw.ipynb", "cy/monday.ipynb", "cy/really.ipynb"],
+        ["ann", "bo", "cy"],
+    ),
+    "workspace": (["ann/exercises/02_scaling.ipynb", "ann/solutions/02_scaling.ipynb"], ["ann"]),
+    "teams": (["team_1.ipynb", "late/team_2.ipynb"], ["team_1", "team_2"]),
 }
+# The files, and the students under each option that the refusal offers.
+AMBIGUOUS = {
+    "sections": (
+        ["red/ann.ipynb", "red/bo.ipynb", "blue/cy/hw.ipynb", "blue/di/hw.ipynb"],
+        {"sections": ["ann", "bo", "cy", "di"], "folders": ["blue", "red"]},
+    ),
+    "wrapped_sections": (
+        ["bio/A/ann.ipynb", "bio/A/bo.ipynb", "bio/B/cy.ipynb"],
+        {"sections": ["ann", "bo", "cy"], "folders": ["A", "B"]},
+    ),
+    "drive": (
+        ["Z scores/hw.ipynb", "Z scores/hw(1).ipynb"],
+        {"files": ["hw", "hw(1)"], "folders": ["Z scores"]},
+    ),
+    "one_user": (
+        ["cs_101_2301_hw.ipynb", "cs_101_2302_hw.ipynb"],
+        {"canvas": ["cs"], "files": ["cs_101_2301_hw", "cs_101_2302_hw"]},
+    ),
+}
+CLASS = Roster(
+    "Canvas",
+    [Person("2", "Kim, Bo", ["bkim"]), Person("11", "Lee, Ann", ["alee"]), Person("13", "Ode, Cy")],
+)
+
+
+def found_in(source, layout=None, roster=None, students=None):
+    roster, students = roster or Roster(), [] if students is None else students
+    found = identify(Download(source).submissions(roster, layout), students, roster)
+    return {name: found[name] for name in sorted(found, key=str.casefold)}
 
 
 def opened(source):
-    with find_submissions(source) as found:
-        return {one.student: candidates(one, ["centre"]) for one in found}
+    found = found_in(source).items()
+    return {name: open_submission(one, {"hw.centre": "centre"}).candidates for name, one in found}
 
 
 @pytest.mark.parametrize("write", [write_files, write_zip])
@@ -58,10 +150,93 @@ def test_students_are_found(tmp_path, layout, write):
     assert all(options[0].cells for options in found.values())
 
 
-def test_canvas_files_are_tried_on_time_first_then_latest_first(tmp_path):
-    names = ["li_1_90_a.ipynb", "li_LATE_1_99_b.ipynb", "li_1_95_c.ipynb"]
-    options = opened(write_files(tmp_path, dict.fromkeys(names, RIGHT)))["li"]
-    assert [(one.name[0], one.late) for one in options] == [("c", 0), ("a", 0), ("b", 1)]
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_folder_that_holds_the_download_is_the_download(tmp_path, layout):
+    names, students = LAYOUTS[layout]
+    write_zip(tmp_path / "submissions.zip", dict.fromkeys(names, RIGHT))
+    assert list(opened(tmp_path)) == students
+
+
+@pytest.mark.parametrize("layout", AMBIGUOUS)
+def test_an_ambiguous_layout_is_refused_with_advice_that_works(tmp_path, layout):
+    names, readings = AMBIGUOUS[layout]
+    write_files(tmp_path, dict.fromkeys(names, RIGHT))
+    with pytest.raises(FekitError, match="Nothing was graded") as refusal:
+        found_in(tmp_path)
+    advised = re.findall(r"--layout (\w+)", str(refusal.value))
+    assert {choice: list(found_in(tmp_path, choice)) for choice in advised} == readings
+
+
+def test_a_gradebook_settles_a_layout_and_joins_a_login_to_its_student(tmp_path):
+    names = ["red/alee.ipynb", "red/bkim.ipynb", "blue/Cy Ode.ipynb", "leeann_11_9_x.pdf"]
+    found = found_in(write_files(tmp_path, dict.fromkeys(names, RIGHT)), roster=CLASS)
+    assert {name: len(one.uploads) for name, one in found.items()} == {
+        "bkim": 1,
+        "Cy Ode": 1,
+        "leeann": 2,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "user"),
+    [("reds_2_11_901_hw", "11"), ("kimbo_2_11_12_missing", "2"), ("x_LATE_13_11_2_hw", "13")],
+)
+def test_the_id_in_a_name_with_several_numbers(tmp_path, name, user):
+    (one,) = found_in(write_files(tmp_path, {f"{name}.ipynb": RIGHT}), roster=CLASS).values()
+    assert one.site_id == user
+
+
+def test_a_folder_of_students_zips(tmp_path):
+    zips = {f"bio/{name}.zip": zipped({"w/hw.ipynb": RIGHT}) for name in ("ann", "bo")}
+    assert list(opened(write_zip(tmp_path / "all.zip", zips))) == ["ann", "bo"]
+
+
+def test_a_blackboard_receipt_names_the_student_and_is_not_their_work(tmp_path):
+    start = "HW_1_a_lee_attempt_2026-10-01-14-22-01"
+    files = {f"{start}.txt": "Name: Ann Lee (a_lee)\r\nAssignment: HW_1", f"{start}_x.ipynb": ""}
+    (ann,) = found_in(write_files(tmp_path, files)).values()
+    assert (ann.student, ann.site_id, len(ann.uploads)) == ("Ann Lee", "a_lee", 1)
+
+
+def test_an_emailed_namesake_must_be_told_apart(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["li_1_91_h.pdf", "li_2_92_h.pdf", "li.ipynb"], RIGHT))
+    with pytest.raises(FekitError, match="Rename .* '1' or '2'"):
+        found_in(tmp_path)
+    (tmp_path / "li.ipynb").rename(tmp_path / "2.ipynb")
+    assert [len(one.uploads) for one in found_in(tmp_path).values()] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("li_1_91_h.ipynb", "li_LATE_2_92_h.ipynb", ["li", "li (2)"]),
+        ("li_1_91_h.ipynb", "wang_LATE_1_92_h.ipynb", ["li"]),
+        ("Ann Lee.ipynb", "leeann_1_91_h.ipynb", ["Ann Lee"]),
+        ("Li Wei.ipynb", "Wei Li.ipynb", ["Li Wei", "Wei Li"]),
+        ("sec1/ann.ipynb", "sec2/ann.ipynb", ["ann", "ann (sec2)"]),
+        ("sec1/ann.ipynb", "late/ann.ipynb", ["ann"]),
+        ("hw1-submissions/hw1-al/hw.ipynb", "hw1-al/hw.ipynb", ["al"]),
+    ],
+)
+def test_identity_over_two_downloads(tmp_path, first, second, names):
+    students = []
+    for number, name in enumerate((first, second, first, second)):
+        found_in(write_files(tmp_path / str(number), {name: RIGHT}), students=students)
+    assert [student.name for student in students] == names
+
+
+def test_two_files_called_homework_are_two_students(tmp_path):
+    students = []
+    for content in (RIGHT, notebook("1"), RIGHT):
+        found_in(write_files(tmp_path, {"homework.ipynb": content}), students=students)
+    assert len(students) == 2
+
+
+def test_lateness_and_order_of_uploads(tmp_path):
+    names = ["li_1_90_a.ipynb", "li_LATE_1_99_b.ipynb", "li_1_95_c.ipynb", "late/bo.ipynb"]
+    found = opened(write_files(tmp_path, dict.fromkeys(names, RIGHT)))
+    assert [(one.name[0], one.late) for one in found["li"]] == [("b", 1), ("c", 0), ("a", 0)]
+    assert found["bo"][0].late
 
 
 def test_a_single_notebook_and_an_empty_folder(tmp_path):
@@ -72,17 +247,10 @@ def test_a_single_notebook_and_an_empty_folder(tmp_path):
 
 
 def test_a_students_own_zip_is_opened_and_a_bad_one_costs_only_them(tmp_path):
-    good = write_zip(io.BytesIO(), {"w/hw.ipynb": RIGHT, "w/x.py": "", "w/y.ipynb": notebook("1")})
-    bad = write_zip(io.BytesIO(), {"../hw.ipynb": RIGHT})
-    found = opened(write_files(tmp_path, {"a.zip": good.getvalue(), "b.zip": bad.getvalue()}))
-    assert found["a"][0].cells and "x.py" in found["a"][0].files
-    assert found["a"][1].problem == "it defines none of the answers"
+    good = zipped({"w/hw.ipynb": RIGHT, "w/x.py": "", "w/y.ipynb": notebook("1")})
+    found = opened(write_files(tmp_path, {"a.zip": good, "b.zip": zipped({"../hw.ipynb": RIGHT})}))
+    assert [list(one.files) for one in found["a"]] == [["x.py", "y.ipynb"]]
     assert "leads out" in found["b"][0].problem
-
-
-def test_a_folder_of_many_students_is_not_taken_for_one(tmp_path):
-    write_files(tmp_path, {f"{group}/{n}.ipynb": RIGHT for group in "ab" for n in range(11)})
-    assert "more than 10 notebooks" in opened(tmp_path)["a"][0].problem
 
 
 @pytest.mark.parametrize("name", ["../x.ipynb", "/x.ipynb", "a/../../x", "..\\x", "C:\\x.ipynb"])
@@ -114,6 +282,7 @@ def test_what_is_not_a_class_is_refused(tmp_path):
 
 
 def test_feedback_pages_have_safe_and_distinct_names():
-    names = page_names(["Ann", "ann", "../x", "", "con", "名" * 300])
+    taken = set()
+    names = [page_name(name, taken) for name in ("Ann", "ann", "../x", "", "con", "名" * 300)]
     assert names[:5] == [f"feedback/{n}.html" for n in ("Ann", "ann~2", "x", "student", "con_")]
     assert len(names[5].encode()) < 255

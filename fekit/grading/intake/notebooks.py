@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import NamedTuple
 
 from fekit.grading.intake.files import Unreadable
 from fekit.grading.limits import MB
@@ -12,11 +13,24 @@ _OTHER_KINDS = {
     rb"%PDF": "a PDF",
     rb"PK\x03\x04": "a zip or an Office document",
     rb"(?i)\s*<(!doctype|html)": "a web page",
+    rb"Rar!|7z\xbc\xaf|\x1f\x8b": "an archive other than a zip",
 }
+
+
+class Notebook(NamedTuple):
+    """`code` holds each code cell's source by its number among all the cells."""
+
+    code: dict[int, str]
+    text: list[str]
 
 
 def code_cells(content: bytes) -> dict[int, str]:
     """The source of each code cell, by its number among all the cells."""
+    return read_notebook(content).code
+
+
+def read_notebook(content: bytes) -> Notebook:
+    """Raises Unreadable, with what the file is instead."""
     if not content.strip():
         raise Unreadable("the file is empty")
     for signature, kind in _OTHER_KINDS.items():
@@ -33,16 +47,18 @@ def code_cells(content: bytes) -> dict[int, str]:
             raise Unreadable("the notebook is cut short or damaged (not valid JSON)") from error
         raise Unreadable("the file is not a notebook") from error
     try:
-        cells = {
-            number: "".join(cell.get("source") or "").replace("\r\n", "\n")
-            for number, cell in enumerate(notebook["cells"], start=1)
-            if cell.get("cell_type") not in ("markdown", "raw")
-        }
+        cells, text = {}, []
+        for number, cell in enumerate(notebook["cells"], start=1):
+            source = "".join(cell.get("source") or "").replace("\r\n", "\n")
+            if cell.get("cell_type") in ("markdown", "raw"):
+                text.append(source)
+            elif source.strip():
+                cells[number] = source
     except (KeyError, TypeError, AttributeError) as error:
         raise Unreadable("the file is JSON, but not a notebook of format 4") from error
     if sum(map(len, cells.values())) > _MOST_CODE:
         raise Unreadable(f"the notebook has more than {_MOST_CODE // MB} MB of code")
-    return {number: source for number, source in cells.items() if source.strip()}
+    return Notebook(cells, text)
 
 
 def cells_defining(name: str, cells: dict[int, str]) -> list[int]:

@@ -7,7 +7,10 @@ from fekit.checking.verdict import Status
 
 @dataclass(frozen=True)
 class Grade:
-    """What the tables need to know of a student. `scores` is empty if there is a `problem`."""
+    """What the tables need to know of a student. `scores` is empty if there is a `problem`.
+
+    `student` is unique in the class, and `handed_in_as` is the name on their files.
+    """
 
     student: str
     site: str = ""
@@ -18,6 +21,7 @@ class Grade:
     scores: dict[str, float] = field(default_factory=dict)
     outcomes: dict[str, tuple[Status, str]] = field(default_factory=dict)
     page: str = ""
+    handed_in_as: str = ""
 
     @property
     def total(self) -> float | None:

@@ -1,15 +1,27 @@
 """Put each grade in its student's row of a gradebook, or say why not."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from fekit.grading.intake.names import letters
+from fekit.grading.intake.roster import Match
+from fekit.grading.intake.submissions import ANONYMOUS, CANVAS, MOODLE
+from fekit.grading.report.columns import NO_GRADE
 from fekit.grading.report.grade import Grade, number
-from fekit.grading.report.gradebook import Gradebook, as_number, plain_id
+from fekit.grading.report.gradebook import Gradebook
+from fekit.grading.report.spreadsheet import as_number
 
-_EXCUSED = "EX"
+_EXCUSED = ("EX", "EXEMPT")
+_NO = {"no", "nein", "non", "nee", "nao", "nej", "nei", "nie", "ne", "ei", "нет", "否", "いいえ"}
+_TEST_STUDENT = ("studenttest", "teststudent")
+_ANONYMOUS = (
+    "Anonymous, so not written. Post the grades or turn off anonymous grading in Canvas, then "
+    "download and grade again"
+)
+_ONE_MEMBER = (
+    "Group work, or a changed name: written only for the member whose id is on the file, since "
+    "Canvas's files do not list the others"
+)
 
 
 @dataclass
@@ -21,30 +33,35 @@ class Filled:
 
 
 def fill(book: Gradebook, grades: list[Grade], maximum: float) -> Filled:
+    """Write each total that surely belongs to a row, scaled to the column's points."""
     lists: dict[str, list[str]] = defaultdict(list)
-    rows, find = book.students, _finder(book)
     claims: dict[int, list[Grade]] = defaultdict(list)
     for grade in grades:
-        if len(found := find(grade)) == 1:
-            claims[min(found)].append(grade)
-        else:
-            cause = " (fits several rows)" if found else ""
-            lists["Unmatched: handed in, but not found in the gradebook"] += [grade.student + cause]
+        match = book.roster.match(grade.handed_in_as or grade.student, grade.site, grade.site_id)
+        for place in match.rows:
+            claims[place].append(grade)
+        if remark := _remark(book, grade, match):
+            lists[remark[0]].append(remark[1])
+    missing = _missing_heading(lists)
     scale = book.maximum / maximum if book.maximum and maximum else 1
     mark, written = book.decimal_mark(), 0
-    for place, row in enumerate(rows):
-        name, before = _readable(book.name_of(row)), row[book.grade_column].strip()
+    for place, (row, person) in enumerate(zip(book.students, book.roster.people, strict=True)):
+        name, before = person.name or row[book.id_column], row[book.grade_column].strip()
         match claims[place]:
+            case [] if letters(name) in _TEST_STUDENT:
+                lists["Test Student, which is the site's own and nobody's"].append(name)
             case []:
-                lists["Missing: in the gradebook, with no submission"].append(name)
+                lists[missing].append(name)
             case [Grade(total=None)]:
                 lists["Not graded, so left as they were"].append(name)
-            case [_] if before.upper() == _EXCUSED:
+            case [_] if before.upper() in _EXCUSED:
                 lists["Excused, so left as they were"].append(name)
+            case [_] if _is_locked(book, row):
+                lists["Locked or overridden in Moodle, so left as they were"].append(name)
             case [Grade(total=total)] if total is not None:
                 row[book.grade_column] = now = number(total * scale, 2).replace(".", mark)
                 written += 1
-                if before not in ("", "-") and as_number(before) != as_number(now):
+                if before not in NO_GRADE and as_number(before) != as_number(now):
                     lists["Earlier grade replaced"].append(f"{name} ({before} is now {now})")
             case several:
                 files = ", ".join(grade.student for grade in several)
@@ -52,35 +69,34 @@ def fill(book: Gradebook, grades: list[Grade], maximum: float) -> Filled:
     summary = f"{written} grades written in the column {book.header[book.grade_column]!r}"
     if scale != 1:
         summary += f", scaled from {number(maximum)} points to its {number(book.maximum)}"
-    return Filled(_readable(f"{book.site}: {summary}."), dict(lists))
+    return Filled(f"{book.site}: {summary}.", dict(lists))
 
 
-def _finder(book: Gradebook) -> Callable[[Grade], set[int]]:
-    """Match by the site's id if the file has one. Otherwise by login, number or name."""
-    index: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for place, row in enumerate(book.students):
-        index["id", book.id_of(row)].add(place)
-        for alias in book.aliases_of(row):
-            index["alias", plain_id(alias.casefold())].add(place)
-        last, comma, first = book.name_of(row).partition(",")
-        words = (f"{first} {last}" if comma else last).split()
-        for turn in range(len(words)):  # wherever the family name begins, it may come first
-            index["name", _letters("".join(words[turn:] + words[:turn]))].add(place)
-
-    def find(grade: Grade) -> set[int]:
-        if grade.site == book.site:
-            return index["id", plain_id(grade.site_id)]
-        name = _letters(grade.student)
-        by_alias = index["alias", plain_id(grade.student.casefold())]
-        return by_alias or (index["name", name] if name else set())
-
-    return find
+def _remark(book: Gradebook, grade: Grade, match: Match) -> tuple[str, str] | None:
+    """A heading and an entry, unless the grade simply found its one row."""
+    if match.is_group:
+        members = ", ".join(book.roster.people[place].name for place in sorted(match.rows))
+        heading = _ONE_MEMBER if book.site == CANVAS else "Groups, written for each member"
+        return heading, f"{grade.student} ({members})"
+    if match.rows:
+        return None
+    if grade.site == CANVAS and grade.student.startswith(ANONYMOUS):
+        return _ANONYMOUS, grade.student
+    if letters(grade.student) in _TEST_STUDENT:
+        return "Test Student, which is the site's own and nobody's", grade.student
+    cause = f" ({match.cause})" if match.cause else ""
+    return "Unmatched: handed in, but not found in the gradebook", grade.student + cause
 
 
-def _letters(name: str) -> str:
-    """Without case, spaces, punctuation or accents."""
-    return re.sub(r"[^\w\udc80-\udcff]|_", "", unicodedata.normalize("NFKD", name)).casefold()
+def _missing_heading(lists: dict[str, list[str]]) -> str:
+    if _ANONYMOUS in lists:
+        return "Unknown: in the gradebook, and perhaps among the anonymous"
+    if _ONE_MEMBER in lists:
+        return "Missing, unless they are in one of those groups"
+    return "Missing: in the gradebook, with no submission"
 
 
-def _readable(text: str) -> str:
-    return text.encode(errors="surrogateescape").decode(errors="replace")
+def _is_locked(book: Gradebook, row: list[str]) -> bool:
+    """Moodle skips such a row. `Grade can be changed` follows the maximum or a workflow state."""
+    after = row[book.grade_column + 2 :][:2]
+    return book.site == MOODLE and any(cell.strip() and letters(cell) in _NO for cell in after)

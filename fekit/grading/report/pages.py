@@ -1,6 +1,5 @@
 """The feedback page of each student and the report on the class. Both stand alone."""
 
-import re
 import statistics
 from collections import Counter
 from typing import Any, NamedTuple
@@ -39,23 +38,6 @@ _templates.globals.update(looks=_LOOKS)
 class Bar(NamedTuple):
     label: str
     students: int
-
-
-def page_names(students: list[str]) -> list[str]:
-    """A file name for each student that is safe, and distinct even where case is ignored."""
-    taken: set[str] = set()
-    names = []
-    for student in students:
-        stem = re.sub(r"[^\w@()-]+", "_", student).strip("_-")[:60] or "student"
-        if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem):  # devices, on Windows
-            stem += "_"
-        name, copies = stem, 1
-        while name.casefold() in taken:
-            copies += 1
-            name = f"{stem}~{copies}"
-        taken.add(name.casefold())
-        names.append(f"feedback/{name}.html")
-    return names
 
 
 def feedback_page(assignment: Assignment, marked: Marked, grade: Grade) -> str:

@@ -9,13 +9,14 @@ from tqdm import tqdm
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Batch, Marked
 from fekit.grading.execute.sandbox.launcher import Launcher
+from fekit.grading.intake.students import Student
 from fekit.grading.intake.submissions import Submission
 from fekit.grading.output import Output
 from fekit.grading.report.grade import Grade
 from fekit.grading.report.gradebook import Gradebook
 from fekit.grading.report.grades_table import grades_csv
 from fekit.grading.report.matching import Filled, fill
-from fekit.grading.report.pages import class_report, feedback_page, page_names
+from fekit.grading.report.pages import class_report, feedback_page
 
 _ERRORS_NOTED = 2
 
@@ -31,14 +32,14 @@ class Results:
 def grade_class(
     assignment: Assignment,
     submissions: list[Submission],
+    students: list[Student],
     launcher: Launcher,
     output: Output,
     jobs: int,
     gradebook: Gradebook | None = None,
 ) -> Results:
     batch = Batch(assignment, launcher, output)
-    names = page_names([submission.student for submission in submissions])
-    pages = {id(submission): name for submission, name in zip(submissions, names, strict=True)}
+    by_name = {student.name: student for student in students}
     by_submission, recalled = {}, 0
     with (
         closing(batch.mark(submissions, jobs)) as stream,
@@ -47,7 +48,9 @@ def grade_class(
         for marked in progress:
             recalled += marked.recalled
             grade, key = _grade(assignment, marked), id(marked.submission)
-            page = output.write(pages[key], feedback_page(assignment, marked, grade))
+            student = by_name[grade.student]
+            grade = replace(grade, handed_in_as=student.handed_in_as[0])
+            page = output.write(student.page, feedback_page(assignment, marked, grade))
             by_submission[key] = replace(grade, page=page.relative_to(output.folder).as_posix())
     grades = [by_submission[id(submission)] for submission in submissions]
     written = {"Grades": output.write("grades.csv", grades_csv(assignment, grades))}

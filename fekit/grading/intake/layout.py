@@ -1,0 +1,229 @@
+"""Decide whose a file is where no course site has named it: by its folder, or by its own name."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from fekit.errors import FekitError
+from fekit.grading.intake.files import File
+from fekit.grading.intake.names import (
+    is_generic,
+    is_section,
+    listed,
+    personal_words,
+    stem,
+    words,
+)
+from fekit.grading.intake.submissions import Submission, Upload
+
+_WORKSPACE = re.compile(r"(^|/)(exercises|solutions|notebooks)/\d\d_[^/]+$")
+_PAPERWORK = re.compile(r"(?i)(readme|licen[sc]e|requirements).*|index\.html|.*\.([ct]sv|xlsx?|md)")
+_DRIVE_COPY = re.compile(r"\S\(\d+\)$")
+_MOST_VERSIONS = 3
+
+
+@dataclass
+class _Entry:
+    """What goes by one name in a folder: ann.ipynb, ann.pdf, ann.zip and ann/ are one entry."""
+
+    name: str
+    folder: PurePosixPath
+    files: list[File] = field(default_factory=list)
+
+    def relative(self, file: File) -> tuple[str, ...]:
+        return file.path.parts[len(self.folder.parts) :]
+
+    @property
+    def has_work(self) -> bool:
+        return any((file.is_notebook or file.is_zip) and not file.skipped for file in self.files)
+
+    @property
+    def is_folder(self) -> bool:
+        return any(len(self.relative(file)) > 1 for file in self.files)
+
+    def children(self) -> list["_Entry"]:
+        """What its folder or zip holds. A file that only shares its name stays an entry."""
+        depth = len(self.folder.parts)
+        return _entries(self.files, lambda file: min(depth + 1, len(file.path.parts) - 1))
+
+
+def _entries(files: list[File], depth_of: Callable[[File], int]) -> list[_Entry]:
+    entries: dict[tuple[PurePosixPath, str], _Entry] = {}
+    for file in files:
+        parts, depth = file.path.parts, depth_of(file)
+        name = stem(parts[depth], is_folder=depth < len(parts) - 1 or not file.opener)
+        folder = PurePosixPath(*parts[:depth])
+        entries.setdefault((folder, name), _Entry(name, folder)).files.append(file)
+    return list(entries.values())
+
+
+@dataclass
+class Layout:
+    """`choice` is the teacher's --layout. `is_known` tests a name against the class, and `shared`
+    holds the folders in which a course site put students. Nobody's files collect in `strays`."""
+
+    choice: str | None
+    is_known: Callable[[str], bool]
+    shared: set[PurePosixPath]
+    strays: list[File] = field(default_factory=list)
+
+    def submissions(self, files: list[File], source_name: str) -> list[Submission]:
+        """Raises FekitError if a folder could be either one student's or several students'."""
+        entries = _entries(files, lambda file: 0)
+        if self.choice == "single" or _is_workspace(files, depth=0):
+            return [Submission(source_name, uploads=[Upload(file) for file in files])]
+        section = source_name if is_section(source_name) else ""
+        return list(self._among(entries, section, self.choice))
+
+    def _among(
+        self, entries: list[_Entry], section: str, choice: str | None
+    ) -> Iterator[Submission]:
+        working = [entry for entry in entries if entry.has_work]
+        folders = [entry for entry in working if entry.is_folder]
+        is_alone = len(working) == 1 and not self.shared
+        doubtful = self._doubtful(folders, is_alone) if choice is None else []
+        titles = Counter(piece for entry in working for piece in entry.name.split(" - "))
+        for entry in entries:
+            if self._is_stray(entry):
+                self.strays += entry.files
+            elif entry.is_folder and self._holds_students(entry, is_alone, choice):
+                is_part = is_section(entry.name) or not (is_alone or is_generic(entry.name))
+                within = "folders" if choice == "sections" and is_part else choice
+                yield from self._among(entry.children(), entry.name if is_part else section, within)
+            elif any(entry is other for other in doubtful):
+                raise _ambiguous(entry, is_alone)
+            else:
+                yield _submission(entry, section, titles)
+
+    def _is_stray(self, entry: _Entry) -> bool:
+        if entry.has_work or self.is_known(entry.name) or self._is_shared(entry):
+            return False
+        if all(file.skipped for file in entry.files):
+            return entry.name.startswith(".") or not entry.is_folder
+        if entry.is_folder or not entry.files[0].opener:
+            return is_generic(entry.name)
+        names = [file.path.name for file in entry.files]
+        is_module = is_generic(entry.name) and names[0].endswith(".py")
+        return is_module or all(map(_PAPERWORK.fullmatch, names))
+
+    def _is_shared(self, entry: _Entry) -> bool:
+        return any(entry.folder / entry.relative(file)[0] in self.shared for file in entry.files)
+
+    def _holds_students(self, entry: _Entry, is_alone: bool, choice: str | None) -> bool:
+        """Whether a folder surely wraps the class or a part of it, such as `late`."""
+        if self._is_shared(entry):
+            return True
+        if _is_workspace(entry.files, len(entry.folder.parts) + 1):
+            return False
+        if choice == "files":
+            return is_alone or len(_work_in(entry)) > 1 or bool(_names_in(entry))
+        if choice == "sections":
+            return True
+        if self.is_known(entry.name):
+            return False
+        names, inside = _names_in(entry), _work_in(entry)
+        if is_generic(entry.name) or (is_section(entry.name) and choice is None):
+            return is_alone or bool(names) or len(inside) > _MOST_VERSIONS
+        if is_alone and any(one.is_folder and personal_words(one.name) for one in inside):
+            return True
+        if choice == "folders":
+            return False
+        if any(self.is_known(one.name) for one in inside if _label(one, entry) in names):
+            return is_alone or len(names) > 1 or not any(is_generic(one.name) for one in inside)
+        return is_alone and len({_label(one, entry) for one in inside} - {""}) > 1 > _copies(entry)
+
+    def _doubtful(self, folders: list[_Entry], is_alone: bool) -> list[_Entry]:
+        """The folders whose notebooks seem to bear several people's names."""
+        names = {id(folder): _names_in(folder) for folder in folders}
+        seen = Counter(name for found in names.values() for name in found)
+        suspects = [
+            folder
+            for folder in folders
+            if not self.is_known(folder.name)
+            and not _is_workspace(folder.files, len(folder.folder.parts) + 1)
+            and (
+                (len(names[id(folder)]) > 1 and min(seen[name] for name in names[id(folder)]) == 1)
+                or _copies(folder) > (0 if is_alone else 1)
+                or _numbered(folder) > (1 if is_alone else _MOST_VERSIONS)
+            )
+        ]
+        # Among folders that are clearly students', a few oddly named notebooks prove nothing.
+        clear = sum(not found for found in names.values())
+        if is_alone or clear < 2 * len(suspects):
+            return suspects
+        return [one for one in suspects if not _could_be_versions(one)]
+
+
+def _work_in(entry: _Entry) -> list[_Entry]:
+    return [child for child in entry.children() if child.has_work]
+
+
+def _label(child: _Entry, parent: _Entry) -> str:
+    return " ".join(personal_words(child.name, ignored=words(parent.name)))
+
+
+def _names_in(entry: _Entry) -> set[str]:
+    """What could be a person's name or number, of each piece of work in a folder."""
+    labels = {_label(child, entry) for child in _work_in(entry)}
+    for child in _work_in(entry):
+        if child.is_folder and not _label(child, entry):  # such as A/submissions/ann.ipynb
+            labels |= _names_in(child)
+    return {label for label in labels if re.search(r"[^\d ]\w|\d{3}|[^\x00-\x7f]", label)}
+
+
+def _copies(entry: _Entry) -> int:
+    """Google Drive numbers the files of one name, whoever handed them in."""
+    return sum(bool(_DRIVE_COPY.search(child.name)) for child in _work_in(entry))
+
+
+def _numbered(entry: _Entry) -> int:
+    """The most pieces of work whose names differ only in a last number or letter."""
+    ends = [re.fullmatch(r"(|.*[ _-])(\d+|[a-z])", child.name) for child in _work_in(entry)]
+    return max(Counter(end[1] for end in ends if end).values(), default=0)
+
+
+def _could_be_versions(entry: _Entry) -> bool:
+    inside = _work_in(entry)
+    named_folders = [one for one in inside if one.is_folder and _label(one, entry)]
+    return len(inside) <= _MOST_VERSIONS and len(named_folders) < 2
+
+
+def _is_workspace(files: list[File], depth: int) -> bool:
+    """Whether the course's own folders lie at this depth."""
+    paths = ("/".join(file.path.parts[depth:]) for file in files)
+    return any(_WORKSPACE.match(path) for path in paths)
+
+
+def _ambiguous(entry: _Entry, is_alone: bool) -> FekitError:
+    inside = listed([child.name for child in _work_in(entry)], 4)
+    several = (
+        "`--layout files` if each notebook is another student's"
+        if is_alone
+        else "`--layout sections` if each folder or zip holds several students"
+    )
+    return FekitError(
+        f"Nothing was graded, because {entry.folder / entry.name} ({inside}) could hold the work "
+        f"of one student or of several. Add {several}, or `--layout folders` if each folder or "
+        "zip is one student's."
+    )
+
+
+def _submission(entry: _Entry, section: str, titles: Counter[str]) -> Submission:
+    uploads = []
+    for file in entry.files:
+        first, *rest = entry.relative(file)
+        uploads.append(Upload(file.at(*rest) if rest or not file.opener else file.at(first)))
+    name = _without_title(entry.name, titles)
+    return Submission(name, uploads=uploads, section=section, folder=entry.folder)
+
+
+def _without_title(name: str, titles: Counter[str]) -> str:
+    """Google Classroom calls each student's copy `Ann Lee - <title>`."""
+    pieces = name.split(" - ")
+    personal = [piece for piece in pieces if not is_generic(piece)]
+    if len(personal) > 1:
+        personal = [piece for piece in personal if titles[piece] < 2]
+    # A numbered copy may be a namesake's, so it keeps its whole name.
+    return personal[0] if len(personal) == 1 and not re.search(r"\(\d+\)$", name) else name
