@@ -4,12 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.linear_model import LinearRegression
 
 from fekit.checking import Case, Exercise, Partial, Wrong, as_table, shuffled_index
 from fekit.datasets import load
+from fekit.exercises._bike_challenge import (
+    COUNTS,
+    challenge_rows,
+    copied_column,
+    held_out_error,
+    replayed_counts,
+)
 
 
 def _built_and_remodelled(rng: np.random.Generator) -> Case:
@@ -257,16 +262,16 @@ def _on_training_rows(train: pd.DataFrame, test: pd.DataFrame, groups: Groups) -
     return _ablate(train, train, groups)
 
 
-COUNTS = ["casual", "registered", "bikers"]
 MOST_COLUMNS = 200
 TIERS = {"gold": 32, "silver": 45, "bronze": 62}
-# Far below anything that the calendar and the weather allow.
-IMPOSSIBLE = 15
+# Honest entries do about as well on the replays as on the real counts.
+SUSPICIOUS_RATIO = 0.8
 
 
 def _half_a_year_of_hours(rng: np.random.Generator) -> Case:
     """Always the same hours, so that the tier a learner sees is the tier that is graded."""
-    rides = load("bikeshare").query("day % 2 == 0")
+    year = load("bikeshare")
+    rides = year[challenge_rows(year)]
     rides = rides.set_axis(shuffled_index(rng, len(rides)))
     invented = rng.integers(1, 300, size=(len(rides), 2))
     other = rides.assign(casual=invented[:, 0], registered=invented[:, 1], bikers=invented.sum(1))
@@ -292,11 +297,22 @@ bikes = Exercise(
 )
 
 
-def _challenge_error(features: pd.DataFrame, rides: pd.DataFrame) -> float:
-    held_out = (rides["day"] % 8 == 0).to_numpy()
-    design, riders = features.to_numpy(), rides["bikers"].to_numpy()
-    model = make_pipeline(StandardScaler(), Ridge()).fit(design[~held_out], riders[~held_out])
-    return np.abs(model.predict(design[held_out]).clip(0) - riders[held_out]).mean()
+def _error_on_replays(features: pd.DataFrame, rides: pd.DataFrame) -> tuple[float, float]:
+    """The MAE on the replays and on the real counts, unless the real counts were looked up."""
+    rule = "Build every feature from the calendar and weather of the `rides` that you are given."
+    if (name := copied_column(features)) is not None:
+        raise Wrong(
+            f"The column {name!r} follows the real counts, or their averages, so closely that it "
+            f"was made from them. A leaking entry earns no tier. {rule}"
+        )
+    real = held_out_error(features.to_numpy(), rides, rides["bikers"].to_numpy())
+    replayed = held_out_error(features.to_numpy(), rides, replayed_counts())
+    if real < SUSPICIOUS_RATIO * replayed:
+        raise Wrong(
+            f"The MAE is {real:.1f} on the real counts and {replayed:.1f} on the replays, so the "
+            f"real counts got into the features. A leaking entry earns no tier. {rule}"
+        )
+    return replayed, real
 
 
 @bikes.judge
@@ -312,17 +328,14 @@ def _award_a_tier(results: Any, case: Case) -> Partial:
             "The features changed when `casual`, `registered` and `bikers` were replaced by other "
             "numbers, so they leak the target (or are random). A leaking entry earns no tier."
         )
-    error = _challenge_error(features, rides)
-    if error < IMPOSSIBLE:
-        raise Wrong(f"An MAE of {error:.1f} is out of reach unless the counts got in somehow.")
-    reached = [tier for tier, limit in TIERS.items() if error <= limit]
+    error, real = _error_on_replays(features, rides)
+    score = f"MAE {error:.1f} riders an hour on the replays ({real:.1f} on the real counts)"
+    reached = [tier for tier, limit in TIERS.items() if round(error, 1) <= limit]
     if not reached:
-        raise Wrong(f"MAE {error:.1f} riders an hour. Bronze needs {TIERS['bronze']} or less.")
+        raise Wrong(f"{score}. Bronze needs {TIERS['bronze']} or less.")
     higher = list(TIERS)[: -len(reached)]
     goal = f" For {higher[-1]}, reach {TIERS[higher[-1]]}." if higher else ""
-    return Partial(
-        len(reached) / len(TIERS), f"MAE {error:.1f} riders an hour: {reached[0]}.{goal}"
-    )
+    return Partial(len(reached) / len(TIERS), f"{score}: {reached[0]}.{goal}")
 
 
 @bikes.reference

@@ -104,7 +104,7 @@ fekit.check("capstone.ablation", ablate)
 #
 # Write `bike_features(rides)`. It gets the table below, in time order and with all its columns: the calendar (`timestamp`, `season`, `mnth`, `day` of the year, `hr`, `holiday`, `weekday`, `workingday`), the weather (the label `weathersit`, and `temp`, felt temperature `atemp`, `hum` and `windspeed`, each scaled to about 0 to 1) and the counts. It returns up to 200 numeric columns with no gaps, one row for each of its rows. It must give the same result each time it is run.
 #
-# The forecast is made weeks ahead, so **no feature may depend on `casual`, `registered` or `bikers`**, in any row. The check replaces them with other numbers, and an entry whose features move earns nothing.
+# The forecast is made weeks ahead, so **no feature may depend on `casual`, `registered` or `bikers`**, in any row. That rules out their lags and their averages, whether they come from the function's argument, from a table elsewhere in your notebook or from `fekit.load`. An entry that uses them earns nothing.
 #
 # | Tier | MAE, riders an hour | Share of the points |
 # |---|---|---|
@@ -112,7 +112,7 @@ fekit.check("capstone.ablation", ablate)
 # | silver | 45 or less | two thirds |
 # | gold | 32 or less | all |
 #
-# The check uses every second day of the year, and holds out a quarter of those. `challenge_error` is the same calculation, for your own experiments.
+# The check uses every second day of the year, and holds out a quarter of those. Since anyone can look the real counts up, the tier is earned on **replays** of those days. A replay has the same calendar and weather, and simulated counts: what such an hour leads one to expect, plus the surprises of another day. `challenge_error` is the same calculation on the real counts, for your own experiments. For an honest entry the two scores are close, and the check shows both.
 
 # %%
 rides = fekit.load("bikeshare").query("day % 2 == 0")
