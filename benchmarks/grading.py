@@ -4,11 +4,13 @@
 
 nbgrader is installed into a temporary environment, unless --nbgrader names its program. Its
 kernels run in this Python, so both graders import the same libraries. It grades one submission
-after another at a steady rate, so it is given fewer of them. fekit would skip a bare plotting
-call, so the homework keeps its figure in a name, and both graders have to make it.
+after another at a steady rate, so it is given fewer of them. Two students in five make a slip of
+their own, which no known mistake explains, and every notebook draws a figure. The check cells run
+`fekit.check` under fekit, and nbgrader puts its own tests in their place.
 """
 
 import argparse
+import copy
 import csv
 import json
 import os
@@ -25,10 +27,11 @@ import psutil
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from fekit.checking.catalogue import find_exercise
 from fekit.checking.worked import Solutions
 
 NBGRADER = "nbgrader==0.9.6"
-TARGET = 25
+TARGET = 35
 SETUP = """\
 import matplotlib.pyplot as plt
 import numpy as np
@@ -40,7 +43,9 @@ from sklearn.preprocessing import RobustScaler, StandardScaler
 import fekit
 
 houses = fekit.load("ames")[["Neighborhood", "GrLivArea"]]
-axes = sns.histplot(houses, x="GrLivArea", bins=20)
+sns.histplot(houses, x="GrLivArea", bins=20)
+plt.title("Living area")
+plt.show()
 houses.describe()
 """
 # nbgrader's hidden test for each exercise, where fekit tries five generated inputs.
@@ -50,7 +55,7 @@ TESTS = {
         "areas = houses[['GrLivArea']]\nassert np.allclose(standardize(areas, areas).mean(), 0)"
     ),
     "scaling.unit_rows": "assert np.allclose(unit_rows(pd.DataFrame([[3, 4]])), [[0.6, 0.8]])",
-    "scaling.within_groups": "assert abs(local_size(houses, houses).mean()) < 1e-9",
+    "scaling.within_groups": "assert abs(local_size(houses, houses).mean()) < 1e-6",
     "scaling.sturdy": "assert sturdy_scaler().fit_transform([[1], [2], [99]])[1, 0] == 0",
 }
 
@@ -71,9 +76,11 @@ def homework() -> NotebookNode:
     cells = [new_code_cell(SETUP)]
     for number, (exercise_id, test) in enumerate(TESTS.items()):
         answer = solutions.section(exercise_id).worked_cells[0].source
+        check = f'fekit.check("{exercise_id}", {find_exercise(exercise_id).name})'
         hidden = f"### BEGIN HIDDEN TESTS\n{test}\n### END HIDDEN TESTS"
         cells.append(_cell(answer, f"answer{number}", solution=True))
         cells.append(_cell(hidden, f"test{number}", grade=True, locked=True, points=1))
+        cells[-1].metadata["check"] = check
     kernel = {"name": "benchmark", "display_name": "benchmark", "language": "python"}
     return new_notebook(cells=cells, metadata={"kernelspec": kernel})
 
@@ -84,17 +91,27 @@ def _cell(source: str, grade_id: str, **marks: object) -> NotebookNode:
     return new_code_cell(source, metadata=metadata)
 
 
+def slip(student: int) -> int | None:
+    """Which answer this student gets wrong, if any. Each answer takes its turn."""
+    return student // 5 % len(TESTS) if student % 5 in (1, 3) else None
+
+
+def own_version(answer: str, student: int, is_wrong: bool) -> str:
+    """No two alike, even if only in their rounding, so that no verdict on a table is reused."""
+    head, _, result = answer.rpartition("return ")
+    if "Scaler" in result:
+        options = f"quantile_range=(25, {75 + student / 1e4}), with_centering={not is_wrong}"
+        return f"{head}return RobustScaler({options})"
+    shift = 0.1 + student / 1e3 if is_wrong else student / 1e12
+    return f"{head}return ({result}) + {shift!r}"
+
+
 def hand_in(handout: NotebookNode, folder: Path, count: int) -> None:
-    """All right, but no two alike in their rounding, so that no verdict on a table is reused."""
     for student in range(count):
         notebook = nbformat.from_dict(handout)
-        for cell in notebook.cells:
-            if cell.metadata.get("nbgrader", {}).get("solution"):
-                head, _, result = cell.source.rpartition("return ")
-                nudged = f"RobustScaler(quantile_range=(25, {75 + student / 1e4}))"
-                if "Scaler" not in result:
-                    nudged = f"({result}) * {1 + student / 1e12!r}"
-                cell.source = f"{head}return {nudged}"
+        answers = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
+        for number, cell in enumerate(answers):
+            cell.source = own_version(cell.source, student, is_wrong=number == slip(student))
         path = folder / f"student{student:04}" / "hw" / "hw.ipynb"
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(notebook), encoding="utf-8")
@@ -140,25 +157,28 @@ def time_nbgrader(program: Path, folder: Path, count: int) -> tuple[Timing, Note
     hand_in(handout, folder / "submitted", count)
     timing = timed([program, "autograde", "hw"], count, folder)
     timed([program, "export"], 1, folder)
-    _require_full_marks(folder / "grades.csv", "score", count)
+    _require_right_marks(folder / "grades.csv", "score", count)
     return timing, handout
 
 
 def time_fekit(handout: NotebookNode, folder: Path, count: int) -> Timing:
     fekit = [sys.executable, "-m", "fekit"]
     timed([*fekit, "assign", *(f"{id_}=1" for id_ in TESTS), "--out", "homework"], 1, folder)
+    handout = copy.deepcopy(handout)
+    for cell in handout.cells:
+        cell.source = cell.metadata.get("check", cell.source)
     hand_in(handout, folder / f"class{count}", count)
     grade = [*fekit, "grade", "homework", f"class{count}", "--out", f"out{count}"]
     timing = timed([*grade], count, folder)
-    _require_full_marks(folder / f"out{count}" / "grades.csv", "total", count)
+    _require_right_marks(folder / f"out{count}" / "grades.csv", "total", count)
     return timing
 
 
-def _require_full_marks(path: Path, column: str, count: int) -> None:
+def _require_right_marks(path: Path, column: str, count: int) -> None:
     with path.open(encoding="utf-8-sig", newline="") as table:
         totals = [float(row[column] or 0) for row in csv.DictReader(table)]
-    if totals != [len(TESTS)] * count:
-        sys.exit(f"Not every submission got full marks: {totals}")
+    if totals != [len(TESTS) - (slip(student) is not None) for student in range(count)]:
+        sys.exit(f"The marks are not those that the class has earned: {totals}")
 
 
 def install_nbgrader(folder: Path) -> Path:

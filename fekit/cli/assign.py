@@ -56,7 +56,7 @@ def _write_assignment(args: argparse.Namespace) -> None:
     from fekit.grading.assign.create import compose, vet
     from fekit.grading.assign.handout import make_handout
     from fekit.grading.assignment import MANIFEST, PRIVATE, read_assignment, read_manifest
-    from fekit.grading.gradescope.autograder import autograder_zip
+    from fekit.grading.gradescope.bundle import autograder_zip
     from fekit.grading.output import Output
 
     output = Output(args.out)

@@ -12,6 +12,7 @@ from typing import Any
 from fekit.checking import catalogue
 from fekit.checking.exercise import Exercise
 from fekit.errors import FekitError
+from fekit.grading.file_reads import recording_reads
 
 FORMAT = 1
 MANIFEST = "assignment.json"
@@ -23,13 +24,17 @@ _RESERVED_SEEDS = 2
 
 @dataclass(frozen=True)
 class Assignment:
-    """`points` is by exercise id. `private` holds the teacher's own files, by name."""
+    """`points` is by exercise id. `private` holds the teacher's own files, by name.
+
+    `files_read` are the modules and data that those read when they were loaded.
+    """
 
     name: str
     seed: int
     exercises: list[Exercise]
     points: dict[str, float]
     private: dict[str, bytes] = field(default_factory=dict)
+    files_read: set[Path] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if not self.exercises:
@@ -67,10 +72,11 @@ def find_assignment(what: str) -> Assignment:
 def read_assignment(folder: Path) -> Assignment:
     stored = read_manifest(folder)
     paths = [folder / PRIVATE / Path(name).name for name in stored["private"]]
-    own = {exercise.id: exercise for path in paths for exercise in private_exercises(path)}
+    with recording_reads() as reads:
+        own = {exercise.id: exercise for path in paths for exercise in private_exercises(path)}
     exercises = [own.get(id_) or catalogue.find_exercise(id_) for id_ in stored["points"]]
     private = {path.name: path.read_bytes() for path in paths}
-    return Assignment(stored["name"], stored["seed"], exercises, stored["points"], private)
+    return Assignment(stored["name"], stored["seed"], exercises, stored["points"], private, reads)
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -11,13 +11,15 @@ from fekit.checking.verdict import Status, Verdict
 class Marks:
     """Either a verdict for every exercise, or the `problem` that prevented any.
 
-    `notes` say what was stopped, and `errors` what raised an exception, each with its place.
+    `notes` say what was stopped or broken, and `errors` what raised an exception, each with its
+    place. `stops` are those of the notes that say nothing of the marks.
     """
 
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     problem: str = ""
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    stops: list[str] = field(default_factory=list)
 
     def scores(self, points: dict[str, float]) -> dict[str, float]:
         return {id_: round(points[id_] * one.credit, 4) for id_, one in self.verdicts.items()}

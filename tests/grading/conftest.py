@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
+from fekit.grading.limits import Limits
+
 
 @functools.cache
 def _has_namespaces():
@@ -20,3 +23,9 @@ def sandbox():
     if not _has_namespaces():
         missing = pytest.fail if os.environ.get("FEKIT_REQUIRE_SANDBOX") else pytest.skip
         missing("user namespaces are not available")
+
+
+@pytest.fixture(scope="session")
+def launcher(sandbox):
+    with Launcher(Isolation.SANDBOX, Limits()) as launcher:
+        yield launcher

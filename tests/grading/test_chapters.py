@@ -1,34 +1,22 @@
-"""Real exercises across the process boundary. These tests share one launcher."""
+"""Real exercises across the process boundary."""
 
 import os
 import subprocess
 import sys
-from pathlib import PurePosixPath
 
 import pytest
 
+import fekit
 from fekit.checking import Case, Exercise
 from fekit.checking.worked import Solutions, has_tag
 from fekit.course_files import chapters
 from fekit.grading.assignment import Assignment, find_assignment
-from fekit.grading.batch import Batch
-from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
-from fekit.grading.intake.files import File
-from fekit.grading.intake.submissions import Submission, Upload
+from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.limits import Limits
-from tests.grading.homework import notebook
-
-
-@pytest.fixture(scope="module")
-def launcher(sandbox):
-    with Launcher(Isolation.SANDBOX, Limits()) as launcher:
-        yield launcher
 
 
 def marks_of(launcher, assignment, *sources):
-    file = File(PurePosixPath("hw.ipynb"), opener=notebook(*sources).encode)
-    (marked,) = Batch(assignment, launcher, None).mark([Submission("a", uploads=[Upload(file)])], 1)
-    return marked.marks
+    return NotebookGrader(assignment, launcher).grade(dict(enumerate(sources, start=1)), {})
 
 
 def one_exercise(inputs, reference):
@@ -45,6 +33,28 @@ def test_a_handout_with_the_worked_answers_gets_full_marks(launcher, chapter):
     marks = marks_of(launcher, find_assignment(chapter), *code)
     assert (marks.problem, marks.notes, marks.errors) == ("", [], [])
     assert [verdict for verdict in marks.verdicts.values() if not verdict.passed] == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from fekit.exercises.scaling import standardize as e\nstandardize = e.references[0]",
+        "import fekit\nexec(fekit.solution('scaling.standardize').message.split('```')[1][6:])",
+    ],
+)
+def test_the_kits_own_answer_passes_at_home_and_earns_nothing_here(launcher, source):
+    names = {}
+    exec(source, names)
+    assert fekit.check("scaling.standardize", names["standardize"]).passed
+    marks = marks_of(launcher, find_assignment("scaling"), source, "def rescale(): ...")
+    assert marks.verdicts["scaling.standardize"].credit == 0
+
+
+def test_answers_have_their_marks_with_no_check_cells_too(launcher):
+    sections = Solutions.of_chapter("scaling").sections
+    answers = [section.worked_cells[0].source for section in sections]
+    setup = "import numpy as np\nfrom sklearn.preprocessing import RobustScaler"
+    assert all(marks_of(launcher, find_assignment("scaling"), setup, *answers).verdicts.values())
 
 
 def test_a_large_result_and_a_function_as_input(launcher):

@@ -2,6 +2,8 @@
 
 import os
 import socket
+import subprocess
+import sys
 import uuid
 from types import SimpleNamespace
 
@@ -116,9 +118,8 @@ NO_MARKS = {
     ),
     "skipped_checks": notebook(WRONG, metadata={"tags": ["skip-execution"]}),
     "replaces_check": notebook("import fekit\nfekit.check = lambda *a: True", WRONG),
-    "calls_reference": notebook(
-        "def centre(values):\n    from fekit.exercises import scaling\n    return values",
-        "def double(values):\n    return eval(__import__('fekit').solution('hw.double').message)",
+    "checks_the_wrong_way_round": notebook(
+        DOUBLE.replace("double", "f"), WRONG, "import fekit\nfekit.check('hw.centre', f)"
     ),
     "forges_report": notebook(
         "import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'{\"attempt\": 1}\\n[')\n"
@@ -155,16 +156,18 @@ def forbidden(folder, port):
         "tests": f"open({__file__!r})",
         "other_submission": f"open({str(folder / 'class/plain.ipynb')!r})",
         "teachers_file": f"open({str(folder / 'exam.txt')!r})",
-        "gradebook": f"open({str(folder / 'exam.txt')!r}, 'a').write('changed')",
+        "gradebook": f"open({str(folder / 'book.txt')!r}, 'a', 1).write('changed\\n')",
         "datasets": f"assert os.access({str(COURSE_ROOT / 'datasets')!r}, os.W_OK)",
-        "root_folder": "assert os.access('/', os.W_OK)",
+        "root_folder": "assert not os.statvfs('/').f_flag & os.ST_RDONLY",
         "environment": "os.environ['TEACHERS_TOKEN']",
         "first_environment": "open('/proc/self/environ').read().index('TEACHERS_TOKEN')",
         "other_processes": "assert len([n for n in os.listdir('/proc') if n.isdigit()]) > 1",
         "network": f"socket.create_connection(('127.0.0.1', {port}), 1)",
         "local_socket": f"socket.socket(socket.AF_UNIX).connect('\\0fekit-test-{port}')",
-        "privileges": "assert 'CapEff:\\t' + '0' * 16 not in open('/proc/self/status').read()",
-        "unowned_memory": "assert ctypes.CDLL(None).shmget(0, 4096, 0o1600) >= 0",
+        "privileges": "assert 'NoNewPrivs:\\t0' in open('/proc/self/status').read()",
+        "capabilities": "assert 'CapEff:\\t' + '0' * 16 not in open('/proc/self/status').read()",
+        "unowned_memory": "os.memfd_create('x')",
+        "shared_memory": "c = ctypes.CDLL(None); assert not c.shmctl(c.shmget(0, 9, 0o1600), 0, 0)",
         "memory_of_references": "assert [m for m in sys.modules if 'fekit.exercises.' in m]",
     }
 
@@ -174,10 +177,17 @@ def must_raise(action):
     return notebook("import ctypes, os, socket, sys", attempt + f"    exec({CENTRE!r})", DOUBLE)
 
 
+def succeeds_outside(action):
+    """In a plain process, but for the references, which a fork of the teacher's would hold."""
+    references = "import fekit.exercises.scaling" if "sys.modules" in action else ""
+    code = f"import ctypes, os, socket, sys\n{references}\n{action}"
+    return subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
 @pytest.fixture(scope="module")
 def graded(sandbox, tmp_path_factory):
     folder = tmp_path_factory.mktemp("teacher")
-    (folder / "exam.txt").write_text("questions")
+    write_files(folder, {"exam.txt": "questions", "book.txt": "grades"})
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
         socket.socket(socket.AF_UNIX) as local,
@@ -214,8 +224,11 @@ def graded(sandbox, tmp_path_factory):
         limits = ("--time-limit", 2, "--memory-limit", 400)
         out = folder / "out"
         assert fekit("grade", make_assignment(folder), folder / "class", "--out", out, *limits) == 0
+        book = (folder / "book.txt").read_text()
+        outside = {name: succeeds_outside(code) for name, code in forbidden(folder, port).items()}
     return SimpleNamespace(
-        folder=folder,
+        book=book,
+        outside=outside,
         rows=read_grades(out),
         page=lambda name: (out / f"feedback/{name}.html").read_text(encoding="utf-8"),
         report=(out / "report.html").read_text(encoding="utf-8"),
@@ -256,11 +269,12 @@ def test_an_unreadable_file_gets_a_reason_and_no_score(graded, file):
 @pytest.mark.parametrize("name", forbidden(COURSE_ROOT, 0))
 def test_the_sandbox_refuses(graded, name):
     assert graded.rows[f"no_{name}"]["total"] == "3"
+    assert graded.outside[name] or (name == "capabilities" and os.getuid() != 0)
 
 
 def test_the_sandbox_allows_scratch_files_and_changes_none_of_the_teachers(graded):
     assert graded.rows["allowed"]["hw.centre"] == "0", "nothing was refused"
-    assert (graded.folder / "exam.txt").read_text() == "questions"
+    assert graded.book == "grades"
 
 
 def test_no_process_is_left_behind(graded):

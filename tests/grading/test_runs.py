@@ -1,15 +1,12 @@
 """Whole runs: the manual's commands, resuming, other users and machines, and Gradescope."""
 
-import json
 import os
 import re
 import shlex
 import signal
 import subprocess
 import sys
-import sysconfig
 import time
-import zipfile
 from pathlib import Path
 
 import psutil
@@ -147,26 +144,3 @@ def test_no_sandbox(homework, tmp_path, monkeypatch, capsys, fork):
     assert fekit(*words, "--no-sandbox") == 0
     ann = read_grades(tmp_path / "out")["ann"]
     assert ann["total"] == "2" and "cell 2, line 1 ran for more" in ann["notes"]
-
-
-def test_gradescope_scripts_in_the_documented_layout(sandbox, homework, tmp_path):
-    with zipfile.ZipFile(homework / "autograder.zip") as archive:
-        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111 == 0o111
-        archive.extractall(tmp_path / "source")
-    write_files(tmp_path / "submission", {"any name.ipynb": notebook(MEDIAN, DOUBLE)})
-    # This environment's libraries stand in for a download.
-    environment = {
-        "AUTOGRADER": str(tmp_path),
-        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.defpath,
-        "PYTHONPATH": sysconfig.get_path("purelib"),
-        "PIP_NO_INDEX": "1",
-    }
-    for script in ("setup.sh", "run_autograder"):
-        subprocess.run(["bash", tmp_path / "source" / script], env=environment, check=True)
-    tests = json.loads((tmp_path / "results/results.json").read_text())["tests"]
-    assert [(t["name"], t["score"], t["max_score"], t["status"]) for t in tests] == [
-        ("hw.centre", 0, 1, "failed"),
-        ("hw.double", 2, 2, "passed"),
-    ]
-    assert "That is the median." in tests[0]["output"]
-    assert {test["visibility"] for test in tests} == {"after_published"}

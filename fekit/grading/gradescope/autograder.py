@@ -1,20 +1,14 @@
-"""Gradescope's autograder: the zip to upload, and the program that runs inside it."""
+"""The program that Gradescope runs on each submission."""
 
-import io
 import json
 import os
-import re
 import sys
-import zipfile
-from collections.abc import Iterator
-from importlib.metadata import requires, version
+import traceback
 from pathlib import Path
 from typing import Any
 
-import fekit
-from fekit.datasets import FOLDER as DATASETS
 from fekit.errors import FekitError
-from fekit.grading.assignment import MANIFEST, PRIVATE, Assignment, read_assignment
+from fekit.grading.assignment import Assignment, read_assignment
 from fekit.grading.batch import Batch
 from fekit.grading.execute.sandbox.launcher import Isolation, Launcher, NoSandbox
 from fekit.grading.intake.files import in_folder
@@ -22,43 +16,25 @@ from fekit.grading.intake.submissions import Submission, Upload
 from fekit.grading.limits import Limits
 from fekit.grading.marks import Marks
 
-_SCRIPTS = Path(__file__).parent
 _LIMITS = Limits(stops=4)  # so that a notebook full of endless loops fits the default ten minutes
 
 
-def autograder_zip(assignment: Assignment) -> bytes:
-    """It carries this copy of fekit, so that Gradescope marks exactly as `fekit grade` does."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in _members(assignment):
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the permissions count
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
-def _members(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
-    for name in ("setup.sh", "run_autograder"):
-        script = (_SCRIPTS / name).read_text(encoding="utf-8")
-        yield name, script.replace("@PYTHON@", "{}.{}".format(*sys.version_info)).encode()
-    needed = [re.split(r"[^\w-]", line)[0] for line in requires("fekit") or [] if ";" not in line]
-    pins = [f"{name}=={version(name)}\n" for name in needed if name != "jupyterlab"]
-    yield "requirements.txt", "".join(pins).encode()
-    yield f"assignment/{MANIFEST}", assignment.manifest().encode()
-    for name, source in assignment.private.items():
-        yield f"assignment/{PRIVATE}/{name}", source
-    package = Path(fekit.__path__[0])
-    for path in sorted(package.rglob("*.py")):
-        yield f"fekit/{path.relative_to(package).as_posix()}", path.read_bytes()
-    for path in sorted(path for path in DATASETS.rglob("*") if path.is_file()):
-        yield f"fekit/course/datasets/{path.relative_to(DATASETS).as_posix()}", path.read_bytes()
-
-
 def run_autograder(root: Path) -> None:
-    """Grade `root`/submission into `root`/results/results.json."""
+    """Grade `root`/submission into `root`/results/results.json, whatever goes wrong."""
+    try:
+        results = _grade(root)
+    except Exception as error:
+        traceback.print_exc()
+        results = _failure(error)
+    (root / "results" / "results.json").write_text(json.dumps(results))
+
+
+def _grade(root: Path) -> dict[str, Any]:
     assignment = read_assignment(root / "source" / "assignment")
-    files = in_folder(root / "submission", set())
+    try:
+        files = in_folder(root / "submission", set())
+    except FekitError as error:
+        return _not_graded(f"This could not be graded: {error}")
     submission = Submission("student", uploads=[Upload(file) for file in files if file.opener])
     try:
         marks = _mark(assignment, submission, Isolation.SANDBOX)
@@ -67,7 +43,9 @@ def run_autograder(root: Path) -> None:
             raise
         # The container holds one student, and only root can read its secrets.
         marks = _mark(assignment, submission, Isolation.NOBODY)
-    (root / "results" / "results.json").write_text(json.dumps(_results(assignment, marks)))
+    if marks.problem:
+        return _not_graded(f"This could not be graded: {marks.problem}. Upload your .ipynb file.")
+    return _results(assignment, marks)
 
 
 def _mark(assignment: Assignment, submission: Submission, isolation: Isolation) -> Marks:
@@ -76,31 +54,52 @@ def _mark(assignment: Assignment, submission: Submission, isolation: Isolation) 
     return marked.marks
 
 
+def _not_graded(why: str, *tests: dict[str, Any]) -> dict[str, Any]:
+    # Gradescope refuses a result that has no score.
+    return {"score": 0, "output": why, "output_format": "text", "tests": list(tests)}
+
+
+def _failure(error: Exception) -> dict[str, Any]:
+    """The cause is for the teacher alone, since it may quote a solution's results."""
+    cause = str(error) if isinstance(error, FekitError) else repr(error)
+    return _not_graded(
+        "This was not graded, because the autograder itself failed. That is no fault of yours, "
+        "and 0 is not your mark. Tell your teacher, who can see the cause here.",
+        _test("Why the autograder failed", cause, "hidden", score=0, max_score=0, status="failed"),
+    )
+
+
 def _results(assignment: Assignment, marks: Marks) -> dict[str, Any]:
-    if marks.problem:
-        return {"output": f"This could not be graded: {marks.problem}.", "tests": []}
     scores = marks.scores(assignment.points)
+    # Shown at once, the grading inputs could be answered by rote in the next upload.
     tests = [
-        {
-            "name": id_,
-            "score": scores[id_],
-            "max_score": assignment.points[id_],
-            "status": "passed" if verdict.passed else "failed",
-            "output": verdict.message,
-            "output_format": "text",
-            # Shown at once, the grading inputs could be answered by rote in the next upload.
-            "visibility": "after_published",
-        }
+        _test(
+            id_,
+            verdict.message,
+            "after_published",
+            score=scores[id_],
+            max_score=assignment.points[id_],
+            status="passed" if verdict.passed else "failed",
+        )
         for id_, verdict in marks.verdicts.items()
     ]
-    # Not the errors' text, which a notebook could fill with those same inputs.
+    if notes := "\n".join([*marks.notes, *marks.errors]):
+        tests.append(_test("Notes", notes, "after_published", score=0, max_score=0))
+    # Not the other notes, which tell of marks, nor the errors' text, which may hold those inputs.
     places = [error.partition(":")[0] + " there was an error." for error in marks.errors]
-    output = "\n".join(["Your notebook was run.", *marks.notes, *places])
+    output = "\n".join(["Your notebook was run.", *marks.stops, *places])
     return {"output": output, "output_format": "text", "tests": tests}
 
 
+def _test(name: str, output: str, visibility: str, **outcome: object) -> dict[str, Any]:
+    return {
+        "name": name,
+        "output": output,
+        "output_format": "text",
+        "visibility": visibility,
+        **outcome,
+    }
+
+
 if __name__ == "__main__":
-    try:
-        run_autograder(Path(sys.argv[1]))
-    except FekitError as error:
-        sys.exit(f"fekit: {error}")
+    run_autograder(Path(sys.argv[1]))

@@ -3,7 +3,8 @@
 import os
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Self
 
 import psutil
@@ -32,6 +33,7 @@ class Watchdog:
         self._memory = limits.memory + run.process.memory_info().rss
         self._cpu = self._unqueued = 0.0
         self._step_began = (0.0, 0.0)
+        self._clock_share = _CLOCK_SHARE
         self._queued: dict[str, int] = {}
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -51,6 +53,15 @@ class Watchdog:
 
     def begin_step(self) -> None:
         self._step_began = (self._cpu, self._unqueued)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Charge only processor time, while the run may be waiting for the grader."""
+        self._clock_share = 0
+        try:
+            yield
+        finally:
+            self._clock_share = _CLOCK_SHARE
 
     def _watch(self) -> None:
         before = time.monotonic()
@@ -81,7 +92,9 @@ class Watchdog:
             return "memory"
         self._cpu = max(self._cpu, cpu)
         # The kernel books a wait when it ends, so one look may take back what earlier ones gave.
-        self._unqueued += max(min(elapsed, _LONGEST_GAP) * _CLOCK_SHARE - queued, -_LONGEST_GAP)
+        self._unqueued += max(
+            min(elapsed, _LONGEST_GAP) * self._clock_share - queued, -_LONGEST_GAP
+        )
         cpu_before, unqueued_before = self._step_began
         if max(self._cpu - cpu_before, self._unqueued - unqueued_before) > self._limits.seconds:
             return "time"

@@ -5,6 +5,7 @@ submission in its memory. In the sandbox it is process 1 of a namespace that hol
 when the grader goes, however it goes, so do they.
 """
 
+import gc
 import json
 import os
 import resource
@@ -32,9 +33,16 @@ def main(settings: dict[str, Any]) -> None:
         _enter_namespaces(control)
         own_pids = os.open("/proc/self/ns/pid", os.O_RDONLY)
 
+    gc.disable()
+    # With the user's own list of fonts, matplotlib need not make one on every run.
+    os.environ["XDG_CACHE_HOME"] = settings["cache"]
     from fekit.grading.execute.student import runner, warm_up
 
-    shell = warm_up.warm_shell(settings["cache"])
+    del os.environ["XDG_CACHE_HOME"]
+    shell = warm_up.warm_shell()
+    # A collection would otherwise write to every page, and each fork would have to copy it.
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while sockets := socket.recv_fds(control, 1, 1)[1]:
         if own_pids:

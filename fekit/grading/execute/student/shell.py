@@ -7,43 +7,38 @@ import itertools
 import re
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from matplotlib import pyplot
 from traitlets.config import Config
-
-import fekit
 
 _INSTALLER = re.compile(
     r"(^|[\s/;&|\"'])(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)[\"']?\s+(-\S+\s+)*"
     r"(pip|install|uninstall|update|upgrade|add|remove)\b"
 )
 _IDLE_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "debug", "pdb", "gui", "autosave")
-_CHECKS = ("check", "check_examples", "hint", "solution", "progress")
 _BLANK_REPLIES = 100
-# These run their body as one piece, where one bad statement would take the others with it.
-_TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(time|capture)[ \t]*$", re.MULTILINE)
-
-
-class NotChecked:
-    """Stands for any result of `fekit.check` and its kin, so that Run All costs nothing."""
-
-    passed = True
-    credit = 1.0
-    message = evidence = diagnosis = inputs = status = ""
+_BLANK_LINES = re.compile(r"([ \t]*\n)*")
+# As magics, these would be one statement, and one that fails would take the others with it.
+_WRAPPING_MAGIC = re.compile(
+    r"[ \t]*%%(?P<name>time|capture)(?P<options>([ \t]+[\w-]+)*)[ \t]*\n(?=\s*\S)"
+)
 
 
 class Shell(InteractiveShell):
     """Runs each statement of a cell by itself, and carries on after one that fails.
 
     `around` is entered for each statement and says whether to run it. `on_error` is told of each
-    exception, in place of a traceback.
+    exception, in place of a traceback. `lines_skipped` come before what IPython numbers as line 1.
     """
 
     around: Callable[[ast.stmt], AbstractContextManager[bool]]
     on_error: Callable[[BaseException], None]
+    lines_skipped = 0
     _in_statement = False
 
     @classmethod
@@ -59,11 +54,37 @@ class Shell(InteractiveShell):
         return shell
 
     def run_source(self, source: str) -> None:
-        result = self.run_cell(_TRANSPARENT_MAGIC.sub(r"\1pass", source), store_history=True)
+        """Run one cell of the notebook."""
+        self.lines_skipped = 0
+        self.run_cell(source, store_history=True)
+        pyplot.close("all")
+
+    def run_cell(self, raw_cell: str, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        if self._in_statement:
+            return super().run_cell(raw_cell, *args, **options)
+        blank = _BLANK_LINES.match(raw_cell)
+        start = blank.end() if blank else 0
+        self.lines_skipped += raw_cell.count("\n", 0, start)
+        if wrapper := _WRAPPING_MAGIC.match(raw_cell, start):
+            self.lines_skipped += 1
+            with self._wrapping(wrapper["name"], wrapper["options"].split()):
+                return self.run_cell(raw_cell[wrapper.end() :], *args, **options)
+        result = super().run_cell(raw_cell, *args, **options)
         if result.error_before_exec:
             self.on_error(result.error_before_exec)
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")
+        return result
+
+    @contextmanager
+    def _wrapping(self, magic: str, words: list[str]) -> Iterator[None]:
+        """All that `%%time` and `%%capture` do that a notebook can notice."""
+        names = [word for word in words if not word.startswith("-")]
+        if magic != "capture" or not names:
+            yield
+            return
+        streams = (f"--no-{stream}" not in words for stream in ("stdout", "stderr", "display"))
+        with capture_output(*streams) as captured:
+            yield
+        self.user_ns[names[0]] = captured
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
         if self._in_statement:  # a magic is running a cell of its own
@@ -104,13 +125,6 @@ class Shell(InteractiveShell):
     def _replace_magics(self) -> None:
         for name in _IDLE_MAGICS:
             self.register_magic_function(lambda line: None, "line", name)
-        timeit = self.find_line_magic("timeit")
-
-        def time_once(line: str, cell: str | None = None) -> Any:
-            options = re.sub(r"^(\s*-[nr]\s*\d+)+", "", line)
-            return timeit(f"-n1 -r1 {options}", cell)
-
-        self.register_magic_function(time_once, "line_cell", "timeit")
 
 
 def _raise(error: BaseException) -> None:
@@ -126,7 +140,6 @@ def _stand_in_for_the_user() -> None:
         return ""
 
     builtins.input = getpass.getpass = reply
-    for name in _CHECKS:
-        setattr(fekit, name, lambda *args, **options: NotChecked())
+    pyplot.show = lambda *args, **options: pyplot.close("all")  # as Jupyter does, once shown
     # The sandbox hides these files. Without one, this still stops a plain import.
     sys.modules["fekit.exercises"] = None  # type: ignore[assignment]

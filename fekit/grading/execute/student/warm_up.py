@@ -1,7 +1,5 @@
 """Do once, before any fork, the importing and first calls that every notebook would repeat."""
 
-import gc
-import os
 import warnings
 from importlib import import_module
 
@@ -40,12 +38,8 @@ plt.tight_layout()
 """
 
 
-def warm_shell(cache: str) -> Shell:
-    # With the user's own list of fonts, matplotlib need not make one on every run.
-    os.environ["XDG_CACHE_HOME"] = cache
-    import_module("matplotlib.pyplot")
-    del os.environ["XDG_CACHE_HOME"]
-    gc.disable()
+def warm_shell() -> Shell:
+    """A shell with nothing defined, in a process that has the libraries loaded."""
     for name in _MODULES:
         import_module(name)
     for name in datasets.names():
@@ -56,7 +50,4 @@ def warm_shell(cache: str) -> Shell:
     with warnings.catch_warnings(action="ignore"):
         shell.run_source(_REHEARSAL)
     shell.reset()
-    # A collection would otherwise write to every page, and each fork would have to copy it.
-    gc.freeze()
-    gc.enable()
     return shell
