@@ -5,7 +5,7 @@
 nbgrader is installed into a temporary environment, unless --nbgrader names its program. Its
 kernels run in this Python, so both graders import the same libraries. It grades one submission
 after another at a steady rate, so it is given fewer of them. Two students in five make a slip of
-their own, which no known mistake explains, and every notebook draws a figure. The check cells run
+their own, which no known mistake explains, and every notebook draws a figure to a PNG. The check cells run
 `fekit.check` under fekit, and nbgrader puts its own tests in their place.
 """
 
@@ -45,7 +45,8 @@ import fekit
 houses = fekit.load("ames")[["Neighborhood", "GrLivArea"]]
 sns.histplot(houses, x="GrLivArea", bins=20)
 plt.title("Living area")
-plt.show()
+plt.savefig("areas.png")
+plt.close()
 houses.describe()
 """
 # nbgrader's hidden test for each exercise, where fekit tries five generated inputs.
