@@ -5,8 +5,8 @@
 nbgrader is installed into a temporary environment, unless --nbgrader names its program. Its
 kernels run in this Python, so both graders import the same libraries. It grades one submission
 after another at a steady rate, so it is given fewer of them. Two students in five make a slip of
-their own, which no known mistake explains, and every notebook draws a figure to a PNG. The check cells run
-`fekit.check` under fekit, and nbgrader puts its own tests in their place.
+their own, which no known mistake explains, and every notebook draws a figure to a PNG. The check
+cells run `fekit.check` under fekit, and nbgrader puts its own tests in their place.
 """
 
 import argparse
