@@ -1,9 +1,11 @@
 """``fekit grade``: from a course site's download to grades, feedback and a report."""
 
 import argparse
+import logging
 import math
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,15 @@ from fekit.errors import FekitError
 from fekit.grading.limits import MB, Limits
 
 if TYPE_CHECKING:
+    from fekit.grading.assignment import Assignment
+    from fekit.grading.execute.sandbox.launcher import Launcher
+    from fekit.grading.intake.download import Download
+    from fekit.grading.output import Output
+    from fekit.grading.report.gradebook import Gradebook
     from fekit.grading.report.results import Results
+    from fekit.grading.store.folder import Store
+
+_log = logging.getLogger(__name__)
 
 
 def register(subparsers: argparse._SubParsersAction) -> None:
@@ -37,6 +47,16 @@ def register(subparsers: argparse._SubParsersAction) -> None:
         choices=["files", "folders", "sections", "single", "canvas"],
         help="needed only if fekit asks: a student for each notebook, one for each folder, several "
         "in each folder, one in all, or files named by Canvas",
+    )
+    parser.add_argument(
+        "--regrade", action="store_true", help="run every notebook again, even those unchanged"
+    )
+    parser.add_argument(
+        "--forget",
+        action="append",
+        default=[],
+        metavar="STUDENT",
+        help="first remove this student and their earlier work from the results (may be repeated)",
     )
     parser.add_argument(
         "--time-limit",
@@ -75,10 +95,10 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
 def run(args: argparse.Namespace) -> None:
     from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
     from fekit.grading.intake.download import Download
+    from fekit.grading.intake.files import close_zips
+    from fekit.grading.log import logging_to
     from fekit.grading.output import Output
 
-    if args.column and not args.gradebook:
-        raise FekitError("--column names a column of the file given with --gradebook.")
     if args.out.resolve() == args.submissions.resolve():
         raise FekitError("--out must not be the submissions themselves. Name another folder.")
     output = Output(args.out)
@@ -87,46 +107,91 @@ def run(args: argparse.Namespace) -> None:
     hidden = [*own_files, args.submissions, Path.cwd(), Path.home()]
     limits = Limits(seconds=args.time_limit, memory=args.memory_limit * MB)
     isolation = Isolation.NONE if args.no_sandbox else Isolation.SANDBOX
-    download = Download(args.submissions, ignored=own_files)
-    with Launcher(isolation, limits, hidden) as launcher:
-        # Imported only now, so that the launcher's own importing goes on beside it.
-        from fekit.grading.assign.create import vet
-        from fekit.grading.assignment import find_assignment
-        from fekit.grading.batch import default_jobs
-        from fekit.grading.intake.roster import Roster
-        from fekit.grading.intake.students import Student, identify
-        from fekit.grading.report.columns import choose_column
-        from fekit.grading.report.gradebook import read_gradebook
-        from fekit.grading.report.results import grade_class
-
-        assignment = find_assignment(args.what)
-        gradebook = args.gradebook and read_gradebook(args.gradebook)
-        if gradebook:
-            choose_column(gradebook, args.column, assignment.name, assignment.maximum)
-        roster = gradebook.roster if gradebook else Roster()
-        students: list[Student] = []
-        found = identify(download.submissions(roster, args.layout), students, roster)
-        submissions = [found[name] for name in sorted(found, key=str.casefold)]
-        if assignment.private:  # the teacher may have edited them since
-            vet(assignment)
-        jobs = args.jobs or default_jobs(limits)
-        results = grade_class(assignment, submissions, students, launcher, output, jobs, gradebook)
-    _summarise(results, output.kept)
+    with logging_to(args.out), ExitStack() as stack:
+        stack.callback(close_zips)
+        download = Download(args.submissions, ignored=own_files)
+        launcher = stack.enter_context(Launcher(isolation, limits, hidden))
+        results = _grade(args, download, launcher, output)
+    _summarise(results, output, reused_gradebook=not args.gradebook)
 
 
-def _summarise(results: "Results", kept: dict[Path, Path]) -> None:
+def _grade(
+    args: argparse.Namespace, download: "Download", launcher: "Launcher", output: "Output"
+) -> "Results":
+    # Imported only now, so that the launcher's own importing goes on beside it.
+    from fekit.grading.assign.create import vet
+    from fekit.grading.assignment import find_assignment
+    from fekit.grading.batch import Batch, default_jobs
+    from fekit.grading.intake.roster import Roster
+    from fekit.grading.report.results import grade_class, write_reports
+    from fekit.grading.store.folder import Store
+    from fekit.grading.store.merging import forget, merge
+
+    assignment = find_assignment(args.what)
+    store = Store(output, assignment)
+    gradebook = _open_gradebook(args, store, assignment)
+    roster = gradebook.roster if gradebook else Roster()
+    forget(store, args.forget)
+    known = [name for student in store.students for name in student.handed_in_as]
+    submissions = merge(store, download.submissions(roster, args.layout, known), roster)
+    if assignment.private:  # the teacher may have edited them since
+        vet(assignment)
+    batch = Batch(assignment, launcher, store, args.regrade)
+    jobs = args.jobs or default_jobs(launcher.limits)
+    with store.writing():
+        _log.info("Grading %s as %s", args.submissions, assignment.name)
+        results = grade_class(assignment, batch, submissions, store.students, output, jobs)
+        if download.strays:
+            results.lists["Not opened, since they are in no student's name"] = download.strays
+        write_reports(assignment, results, output, gradebook)
+    return results
+
+
+def _open_gradebook(
+    args: argparse.Namespace, store: "Store", assignment: "Assignment"
+) -> "Gradebook | None":
+    """The one given now or else last time, with the column named now or else filled last time."""
+    from fekit.grading.report.columns import choose_column
+    from fekit.grading.report.gradebook import read_gradebook
+
+    store.gradebook = args.gradebook or store.gradebook
+    if not store.gradebook:
+        if args.column:
+            raise FekitError("--column names a column of the file given with --gradebook.")
+        return None
+    book = read_gradebook(store.gradebook)
+    column = args.column or (store.column if store.column in book.header else None)
+    choose_column(book, column, assignment.name, assignment.maximum)
+    store.column = book.header[book.grade_column]
+    return book
+
+
+def _summarise(results: "Results", output: "Output", reused_gradebook: bool) -> None:
     ungraded = [grade for grade in results.grades if grade.problem]
     again = f" ({results.recalled} unchanged since an earlier run)" if results.recalled else ""
     lines = [f"Graded {len(results.grades) - len(ungraded)} of {len(results.grades)}{again}."]
     lines += [f"  {grade.student}: {grade.status}" for grade in ungraded]
+    lines += _listed(results.lists)
     if results.filled:
-        lines.append(results.filled.summary)
-        for heading, names in results.filled.lists.items():
-            lines.append(f"  {heading} ({len(names)}): {'; '.join(names)}")
+        lines += [results.filled.summary, *_listed(results.filled.lists)]
+        if reused_gradebook:
+            lines.append(
+                "  This is the gradebook of an earlier run. If any grade has changed on the site "
+                "since, export it again and give it with --gradebook before you upload."
+            )
     lines += [f"{label + ':':<11}{path}" for label, path in results.written.items()]
-    for yours, new in kept.items():
+    for yours, new in output.kept.items():
         lines.append(f"Kept your edits in {yours}. The new version, without them, is {new.name}.")
+    for held, new in output.locked.items():
+        lines.append(
+            f"{held} is open in another program or read-only, so it is out of date and the new "
+            f"version is {new.name}. Close it and run this again to replace it."
+        )
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:  # a file's name could hold a terminal's control codes
         text = "".join(letter if letter.isprintable() else "?" for letter in line)
         print(text.encode(encoding, errors="replace").decode(encoding))
+
+
+def _listed(lists: dict[str, list[str]]) -> list[str]:
+    return [f"  {heading} ({len(names)}): {'; '.join(names)}" for heading, names in lists.items()]

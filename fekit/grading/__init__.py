@@ -1,1 +1,1 @@
-"""Set homework and grade it: `assign`, then `intake`, `execute` and `report`."""
+"""Set homework and grade it: `assign`, then `intake`, `execute`, `store` and `report`."""

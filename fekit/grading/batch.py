@@ -2,9 +2,10 @@
 
 import itertools
 import json
+import logging
+import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import suppress
 from typing import NamedTuple
 
 import joblib
@@ -15,20 +16,33 @@ from fekit.grading.assignment import Assignment
 from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.execute.sandbox.launcher import Launcher
 from fekit.grading.intake.hand_in import Candidate, open_submission
+from fekit.grading.intake.notebooks import code_cells
 from fekit.grading.intake.submissions import Submission
 from fekit.grading.limits import Limits
+from fekit.grading.log import LOG
 from fekit.grading.marks import Marks
-from fekit.grading.output import Output, digest
+from fekit.grading.output import digest
+from fekit.grading.store.attempt import Attempt
+from fekit.grading.store.choosing import choose, join
+from fekit.grading.store.folder import Store
+
+_log = logging.getLogger(__name__)
 
 
 class Marked(NamedTuple):
-    """The marks of the file that counts."""
+    """The marks of the file that counts.
+
+    It is `recalled` if nothing had to be run, `outdated` if it should have been but the work is
+    gone, and `earlier` if a file of an earlier run counts in place of those handed in now.
+    """
 
     submission: Submission
     file: str
     late: bool | None
     marks: Marks
-    recalled: bool
+    recalled: bool = False
+    outdated: bool = False
+    earlier: bool = False
 
 
 def default_jobs(limits: Limits) -> int:
@@ -37,11 +51,15 @@ def default_jobs(limits: Limits) -> int:
 
 
 class Batch:
-    """Notebooks run in parallel. Their results are judged one at a time."""
+    """Without a `store`, nothing is kept or reused. With `regrade`, nothing is reused."""
 
-    def __init__(self, assignment: Assignment, launcher: Launcher, store: Output | None) -> None:
-        self._assignment, self._launcher, self._store = assignment, launcher, store
+    def __init__(
+        self, assignment: Assignment, launcher: Launcher, store: Store | None, regrade: bool = False
+    ) -> None:
+        self._assignment, self._launcher = assignment, launcher
+        self._store, self._regrade = store, regrade
         self._grader = NotebookGrader(assignment, launcher)
+        self._reading = threading.Lock()  # few zips are kept open, so students take turns
 
     def mark(self, submissions: Iterable[Submission], jobs: int) -> Generator[Marked]:
         """In the order that they finish. Only a few are in memory at a time."""
@@ -68,49 +86,58 @@ class Batch:
         except (FekitError, OSError):  # a fault of the assignment or the machine stops everything
             raise
         except Exception as error:
-            marks = Marks(problem=f"fekit failed on it with {error!r:.200}")
-            return Marked(submission, "", None, marks, recalled=False)
+            _log.exception("Grading %r failed", submission.student)
+            problem = f"fekit failed on it with {error!r:.200} (see {LOG})"
+            return Marked(submission, "", None, Marks(problem=problem))
 
     def _mark_student(self, submission: Submission) -> Marked:
+        kept = self._store.attempts(submission.student) if self._store else []
+        fresh = [] if submission.is_absent else self._open(submission)
+        new = [attempt for attempt, _ in fresh]
+        attempts = join(new, kept, submission.is_original)
+        candidates = {id(attempt): candidate for attempt, candidate in fresh}
+        due = [one for one in attempts if one.notebook and (self._regrade or self._is_old(one))]
+        for attempt in due:
+            attempt.marked_by = ""
+        try:
+            for attempt in due:
+                self._run(attempt, candidates.get(id(attempt)))
+        finally:  # the work is kept even after a failure, so that the next run tries it again
+            if self._store and (new or due):
+                self._store.save(submission.student, attempts)
+        outdated = [one for one in attempts if one.is_work and self._is_old(one)]
+        best, marks = choose(attempts, outdated, self._assignment.points)
+        recalled = not due and not outdated and best.is_work
+        earlier = bool(new) and id(best) not in candidates
+        return Marked(submission, best.name, best.late, marks, recalled, best in outdated, earlier)
+
+    def _open(self, submission: Submission) -> list[tuple[Attempt, Candidate]]:
         answers = {exercise.id: exercise.name for exercise in self._assignment.exercises}
-        hand_in = open_submission(submission, answers)
-        options, runs, recalls = [], 0, 0
-        for candidate in hand_in.candidates:
-            code, files = json.dumps(candidate.cells), candidate.files
-            key = digest(self._grader.identity, submission.student, code, *files, *files.values())
-            if candidate.problem:
-                marks = Marks(problem=candidate.problem)
-            elif earlier := self._recall(key):
-                marks, recalls = earlier, recalls + 1
+        with self._reading:
+            candidates, notes = open_submission(submission, answers)
+        keep = self._store.keep if self._store else digest
+        fresh = []
+        for one in candidates:
+            attempt = Attempt(one.name, one.late, one.order, one.origin, notes=notes)
+            if one.problem:
+                attempt.marks = Marks(problem=one.problem)
             else:
-                marks, runs = self._grader.grade(candidate.cells, files), runs + 1
-                if self._store:
-                    self._store.remember(key, marks.to_json())
-            options.append((candidate, marks))
-        best, marks = self._choose(submission, options)
-        marks.notes += hand_in.notes
-        return Marked(submission, best.name, best.late, marks, recalls > 0 and not runs)
+                attempt.notebook, attempt.code = keep(one.content), digest(json.dumps(one.cells))
+                attempt.files = {name: keep(content) for name, content in one.files.items()}
+            fresh.append((attempt, one))
+        return fresh
 
-    def _recall(self, key: str) -> Marks | None:
-        with suppress(ValueError):  # nothing stored, or a power cut has emptied the file
-            return Marks.from_json(self._store.recall(key)) if self._store else None
-        return None
+    def _is_old(self, attempt: Attempt) -> bool:
+        return attempt.marked_by != self._grader.identity
 
-    def _choose(
-        self, submission: Submission, options: list[tuple[Candidate, Marks]]
-    ) -> tuple[Candidate, Marks]:
-        """Of several notebooks, the one with the highest total counts."""
-        totals = [
-            -1 if marks.problem else sum(marks.scores(self._assignment.points).values())
-            for _, marks in options
-        ]
-        best, marks = options[totals.index(max(totals))]
-        if len(options) > 1:
-            summary = "; ".join(
-                f"{candidate.name} ({other.problem or f'{total:g} points'}"
-                f"{', late' if candidate.late else ''})"
-                for (candidate, other), total in list(zip(options, totals, strict=True))[:10]
-            )
-            rule = "" if marks.problem else f" The highest total counts: {best.name}."
-            marks.notes.insert(0, f"{len(options)} files: {summary}.{rule}")
-        return best, marks
+    def _run(self, attempt: Attempt, candidate: Candidate | None) -> None:
+        """Its marks stay as they were if the work is neither handed in now nor kept."""
+        if work := (candidate.cells, candidate.files) if candidate else self._fetch(attempt):
+            attempt.marks, attempt.marked_by = self._grader.grade(*work), self._grader.identity
+
+    def _fetch(self, attempt: Attempt) -> tuple[dict[int, str], dict[str, bytes]] | None:
+        if not self._store or not (notebook := self._store.fetch(attempt.notebook)):
+            return None
+        files = {name: self._store.fetch(key) for name, key in attempt.files.items()}
+        whole = {name: content for name, content in files.items() if content is not None}
+        return (code_cells(notebook), whole) if len(whole) == len(files) else None

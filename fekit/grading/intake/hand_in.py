@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fekit.grading.intake.course_copies import is_course_copy, is_handout, is_in_place_of_exercises
 from fekit.grading.intake.files import LARGEST_ZIP, MOST_FILES, Unreadable, unzipped
@@ -39,6 +39,7 @@ class Candidate:
 
     name: str
     late: bool | None = None
+    order: int = 0
     origin: str = ""
     problem: str = ""
     content: bytes = b""
@@ -66,7 +67,7 @@ def open_submission(submission: Submission, answers: Mapping[str, str]) -> HandI
     chosen = _relevant(own, answers)
     if len(chosen) > MOST_NOTEBOOKS:
         problem = f"more than {MOST_NOTEBOOKS} notebooks from one student"
-        return HandIn([Candidate("", uploads[0].late, problem=problem)], [])
+        return HandIn([replace(_of(chosen[0], problem=problem), name="")], [])
     fates |= {upload: _IRRELEVANT for upload in own if upload not in chosen}
     companions = [one for one in uploads if not one.file.skipped and one not in passed_over]
     candidates = [_candidate(one, notebooks[one], companions, fates) for one in chosen]
@@ -74,8 +75,7 @@ def open_submission(submission: Submission, answers: Mapping[str, str]) -> HandI
     closed = [one for one in problems if _seems_work(one) and problems[one] != _NO_NOTEBOOK]
     failed = (closed if notebooks else list(problems))[:MOST_NOTEBOOKS]
     for upload in failed:
-        path = str(upload.file.path)
-        candidates.append(Candidate(path, upload.late, upload.file.origin, problems[upload]))
+        candidates.append(_of(upload, problem=problems[upload]))
     notes = _notes([one for one in uploads if one not in (*chosen, *failed)], fates)
     notes += [f"{one.file.path} is a copy of the course's own." for one in chosen if one in copies]
     return HandIn(candidates or [_nothing(submission, bool(notebooks))], notes)
@@ -157,11 +157,12 @@ def _relevant(notebooks: dict[Upload, Notebook], answers: Mapping[str, str]) -> 
 def _candidate(
     upload: Upload, notebook: Notebook, others: list[Upload], fates: dict[Upload, str]
 ) -> Candidate:
-    file = upload.file
     files = _companions(upload, others, fates)
-    return Candidate(
-        str(file.path), upload.late, file.origin, "", file.read(), notebook.code, files
-    )
+    return _of(upload, content=upload.file.read(), cells=notebook.code, files=files)
+
+
+def _of(upload: Upload, **fields: Any) -> Candidate:
+    return Candidate(str(upload.file.path), upload.late, upload.order, upload.file.origin, **fields)
 
 
 def _companions(
@@ -206,10 +207,7 @@ def _notes(uploads: list[Upload], fates: dict[Upload, str]) -> list[str]:
 
 def _nothing(submission: Submission, has_notebooks: bool) -> Candidate:
     wrong = "wrong notebooks (none of the student's own defines an answer)"
-    first = submission.uploads[0] if submission.uploads else None
-    return Candidate(
-        "",
-        first.late if first else None,
-        first.file.origin if first else "",
-        wrong if has_notebooks else "no file was handed in",
-    )
+    problem = wrong if has_notebooks else "no file was handed in"
+    if not submission.uploads:
+        return Candidate("", problem=problem)
+    return replace(_of(submission.uploads[0], problem=problem), name="")

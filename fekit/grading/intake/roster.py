@@ -84,7 +84,8 @@ class Roster:
 
     def match(self, name: str, site: str = "", site_id: str = "") -> Match:
         """An id is trusted only if the name beside it is nobody else's."""
-        if site == self.site and site in _NUMBERED:
+        # Results of the first release have some ids, but do not say from which site.
+        if self.site in _NUMBERED and (site == self.site or (site_id.isdecimal() and not site)):
             return self._by_number(name, site_id)
         if site == GITHUB and (members := self._rows("group", letters(name))):
             return Match(members, is_group=True)

@@ -24,7 +24,8 @@ class Submission:
     """All that one student or group handed in.
 
     `site_id` is the course site's id for them. Without one, `section` tells namesakes apart.
-    `folder` is where in the download it was found.
+    `folder` is where in the download it was found. It `is_absent` if only an earlier run has the
+    work, and `is_original` if it is the work that the first release marked and did not keep.
     """
 
     student: str
@@ -33,3 +34,5 @@ class Submission:
     uploads: list[Upload] = field(default_factory=list)
     section: str = ""
     folder: PurePosixPath = PurePosixPath()
+    is_absent: bool = False
+    is_original: bool = False

@@ -8,7 +8,7 @@ from fekit.errors import FekitError
 from fekit.grading.intake.names import letters, words
 from fekit.grading.intake.submissions import BLACKBOARD, BRIGHTSPACE, CANVAS, GITHUB, GOOGLE, MOODLE
 from fekit.grading.report.gradebook import Gradebook
-from fekit.grading.report.spreadsheet import as_number
+from fekit.grading.spreadsheet import as_number
 
 NO_GRADE = ("", "-", "N/A", "Needs Grading", "In Progress")
 _ASSIGNMENT = {

@@ -12,7 +12,7 @@ from fekit.errors import FekitError
 from fekit.grading.intake.names import letters
 from fekit.grading.intake.roster import Person, Roster, plain_id
 from fekit.grading.intake.submissions import BLACKBOARD, BRIGHTSPACE, CANVAS, GITHUB, GOOGLE, MOODLE
-from fekit.grading.report.spreadsheet import LARGEST, decode, tables
+from fekit.grading.spreadsheet import LARGEST, decode, tables
 
 _ROWS_SEARCHED = 10
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?(\d+)")

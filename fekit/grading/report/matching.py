@@ -9,7 +9,7 @@ from fekit.grading.intake.submissions import ANONYMOUS, CANVAS, MOODLE
 from fekit.grading.report.columns import NO_GRADE
 from fekit.grading.report.grade import Grade, number
 from fekit.grading.report.gradebook import Gradebook
-from fekit.grading.report.spreadsheet import as_number
+from fekit.grading.spreadsheet import as_number
 
 _EXCUSED = ("EX", "EXEMPT")
 _NO = {"no", "nein", "non", "nee", "nao", "nej", "nei", "nie", "ne", "ei", "нет", "否", "いいえ"}

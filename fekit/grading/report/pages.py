@@ -41,11 +41,15 @@ class Bar(NamedTuple):
 
 
 def feedback_page(assignment: Assignment, marked: Marked, grade: Grade) -> str:
+    """One student's verdicts, without any reference code."""
     page = _templates.get_template("feedback.html")
     return page.render(assignment=assignment, marks=marked.marks, file=marked.file, grade=grade)
 
 
-def class_report(assignment: Assignment, grades: list[Grade], filled: Filled | None) -> str:
+def class_report(
+    assignment: Assignment, grades: list[Grade], lists: dict[str, list[str]], filled: Filled | None
+) -> str:
+    """`lists` holds names under a heading, for the teacher to look through."""
     graded = [grade for grade in grades if not grade.problem]
     totals = [grade.total or 0 for grade in graded]
     statuses = {id_: Counter(one.outcomes[id_][0] for one in graded) for id_ in assignment.points}
@@ -66,6 +70,7 @@ def class_report(assignment: Assignment, grades: list[Grade], filled: Filled | N
         statuses=statuses,
         passed=Status.PASSED,
         mistakes=mistakes.most_common(_MOST_MISTAKES),
+        lists=lists,
         filled=filled,
         **facts,
     )

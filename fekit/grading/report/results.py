@@ -1,14 +1,13 @@
 """Grade a class and write everything that the teacher gets."""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Batch, Marked
-from fekit.grading.execute.sandbox.launcher import Launcher
 from fekit.grading.intake.students import Student
 from fekit.grading.intake.submissions import Submission
 from fekit.grading.output import Output
@@ -19,62 +18,83 @@ from fekit.grading.report.matching import Filled, fill
 from fekit.grading.report.pages import class_report, feedback_page
 
 _ERRORS_NOTED = 2
+_OUTDATED = (
+    "Marked by an earlier grader, and not run again because their work was not kept. Grade their "
+    "download again, or remove a row with --forget STUDENT"
+)
+_EARLIER = (
+    "An earlier upload counts, not the one in this download. If it should not, run this again "
+    "with --forget STUDENT"
+)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Results:
-    grades: list[Grade]
-    recalled: int
-    filled: Filled | None
-    written: dict[str, Path]
+    """`lists` holds names under a heading, for the teacher to look through."""
+
+    grades: list[Grade] = field(default_factory=list)
+    recalled: int = 0
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    filled: Filled | None = None
+    written: dict[str, Path] = field(default_factory=dict)
 
 
 def grade_class(
     assignment: Assignment,
+    batch: Batch,
     submissions: list[Submission],
     students: list[Student],
-    launcher: Launcher,
     output: Output,
     jobs: int,
-    gradebook: Gradebook | None = None,
 ) -> Results:
-    batch = Batch(assignment, launcher, output)
-    by_name = {student.name: student for student in students}
-    by_submission, recalled = {}, 0
+    """Mark each submission, and write its feedback page as soon as it is done."""
+    results, by_name = Results(), {student.name: student for student in students}
     with (
         closing(batch.mark(submissions, jobs)) as stream,
         tqdm(stream, "Grading", len(submissions), unit=" students", mininterval=0.5) as progress,
     ):
         for marked in progress:
-            recalled += marked.recalled
-            grade, key = _grade(assignment, marked), id(marked.submission)
-            student = by_name[grade.student]
-            grade = replace(grade, handed_in_as=student.handed_in_as[0])
-            page = output.write(student.page, feedback_page(assignment, marked, grade))
-            by_submission[key] = replace(grade, page=page.relative_to(output.folder).as_posix())
-    grades = [by_submission[id(submission)] for submission in submissions]
-    written = {"Grades": output.write("grades.csv", grades_csv(assignment, grades))}
-    filled = None
+            student = by_name[marked.submission.student]
+            grade = _grade(assignment, student, marked)
+            page = output.publish(student.page, feedback_page(assignment, marked, grade))
+            results.grades.append(replace(grade, page=page.relative_to(output.folder).as_posix()))
+            results.recalled += marked.recalled
+            for heading, applies in ((_OUTDATED, marked.outdated), (_EARLIER, marked.earlier)):
+                if applies:
+                    results.lists.setdefault(heading, []).append(student.name)
+    results.grades.sort(key=lambda grade: (grade.student.casefold(), grade.student))
+    results.lists = {heading: sorted(names) for heading, names in sorted(results.lists.items())}
+    output.retire("feedback/*.html", {grade.page for grade in results.grades})
+    return results
+
+
+def write_reports(
+    assignment: Assignment, results: Results, output: Output, gradebook: Gradebook | None
+) -> None:
+    """Write the files about the whole class, and add them to the `results`."""
+    grades, written = results.grades, results.written
+    written["Grades"] = output.publish("grades.csv", grades_csv(assignment, grades))
     if gradebook:
-        filled = fill(gradebook, grades, assignment.maximum)
-        written["To upload"] = output.write("gradebook.csv", gradebook.to_bytes())
-    written["Report"] = output.write("report.html", class_report(assignment, grades, filled))
+        results.filled = fill(gradebook, grades, assignment.maximum)
+        written["To upload"] = output.publish("gradebook.csv", gradebook.to_bytes())
+    report = class_report(assignment, grades, results.lists, results.filled)
+    written["Report"] = output.publish("report.html", report)
     written["Feedback"] = output.folder / "feedback"
-    return Results(grades, recalled, filled, written)
 
 
-def _grade(assignment: Assignment, marked: Marked) -> Grade:
-    submission, marks = marked.submission, marked.marks
+def _grade(assignment: Assignment, student: Student, marked: Marked) -> Grade:
+    marks = marked.marks
     notes = marks.notes + marks.errors[:_ERRORS_NOTED]
     if (more := len(marks.errors) - _ERRORS_NOTED) > 0:
         notes.append(f"({more} more on the feedback page.)")
     return Grade(
-        submission.student,
-        submission.site,
-        submission.site_id,
+        student.name,
+        student.site,
+        student.site_id,
         marked.late,
         marks.problem,
         " ".join(note if note.endswith((".", ".)")) else f"{note}." for note in notes),
         marks.scores(assignment.points),
         {id_: (verdict.status, verdict.diagnosis) for id_, verdict in marks.verdicts.items()},
+        handed_in_as=student.handed_in_as[0],
     )

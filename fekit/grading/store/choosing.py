@@ -1,0 +1,67 @@
+"""Of all that a student has handed in, the notebook with the highest total counts."""
+
+from dataclasses import replace
+
+from fekit.grading.marks import Marks
+from fekit.grading.store.attempt import FIRST_RELEASE, Attempt
+
+_MOST_LISTED = 10
+_OUTDATED = "Marked by an earlier grader and not run again, because the notebook was not kept."
+
+
+def join(new: list[Attempt], kept: list[Attempt], is_original: bool) -> list[Attempt]:
+    """The new attempts, with any marks that they have had, and the kept ones that still matter.
+
+    `is_original` says that the new ones are those that the first release marked.
+    """
+    for attempt in new:
+        for earlier in kept:
+            if attempt.code and (attempt.code, attempt.files) == (earlier.code, earlier.files):
+                attempt.marks, attempt.marked_by = earlier.marks, earlier.marked_by
+
+    def is_replaced(earlier: Attempt, attempt: Attempt) -> bool:
+        if earlier.marked_by == FIRST_RELEASE and is_original and attempt.is_work:
+            return bool(earlier.late) or not attempt.late
+        return attempt.repeats(earlier)
+
+    still = [one for one in kept if not new or one.is_work]
+    return new + [one for one in still if not any(is_replaced(one, attempt) for attempt in new)]
+
+
+def choose(
+    attempts: list[Attempt], outdated: list[Attempt], points: dict[str, float]
+) -> tuple[Attempt, Marks]:
+    """The attempt that counts and its marks, with notes on the others.
+
+    On a tie, one that was on time wins, then the later upload.
+    """
+    options = [(one, _on_exercises(one.marks, points)) for one in attempts]
+
+    def total(marks: Marks) -> float:
+        return -1 if marks.problem else round(sum(marks.scores(points).values()), 4)
+
+    def rank(option: tuple[Attempt, Marks]) -> tuple[float, ...]:
+        one, marks = option
+        return total(marks), not one.late, one not in outdated, one.order
+
+    best, marks = max(options, key=rank)
+    notes = [_OUTDATED] if best in outdated else []
+    if len(options) > 1:
+        summary = "; ".join(
+            f"{one.name or 'a file'} ({other.problem or f'{total(other):g} points'}"
+            f"{', late' if one.late else ''}{', not run again' if one in outdated else ''})"
+            for one, other in options[:_MOST_LISTED]
+        )
+        rule = "" if marks.problem else f" The highest total counts: {best.name}."
+        notes.append(f"{len(options)} files: {summary}.{rule}")
+    on_files = dict.fromkeys(note for one in attempts for note in one.notes)
+    return best, replace(marks, notes=[*notes, *marks.notes, *on_files])
+
+
+def _on_exercises(marks: Marks, points: dict[str, float]) -> Marks:
+    """Marks that could not be made again may be for another list of exercises."""
+    if marks.problem:
+        return marks
+    if not points.keys() <= marks.verdicts.keys():
+        return Marks(problem="it was not marked on all these exercises; grade its download again")
+    return replace(marks, verdicts={id_: marks.verdicts[id_] for id_ in points})
