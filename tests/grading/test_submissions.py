@@ -102,6 +102,12 @@ LAYOUTS = {
         ["ann", "bo", "cy"],
     ),
     "workspace": (["ann/exercises/02_scaling.ipynb", "ann/solutions/02_scaling.ipynb"], ["ann"]),
+    "dated_first": (
+        ["2026_10_12_ann.ipynb", "2026_10_13_bo.ipynb", "2026_11_14_cy.ipynb"],
+        ["2026_10_12_ann", "2026_10_13_bo", "2026_11_14_cy"],
+    ),
+    "deep_in_late": (["ann/hw.ipynb", "late/bo/deep/hw.ipynb"], ["ann", "bo"]),
+    "like_a_section": (["tutu/hw.ipynb"], ["tutu"]),
     "teams": (["team_1.ipynb", "late/team_2.ipynb"], ["team_1", "team_2"]),
 }
 # The files, and the students under each option that the refusal offers.
@@ -113,6 +119,14 @@ AMBIGUOUS = {
     "wrapped_sections": (
         ["bio/A/ann.ipynb", "bio/A/bo.ipynb", "bio/B/cy.ipynb"],
         {"sections": ["ann", "bo", "cy"], "folders": ["A", "B"]},
+    ),
+    "one_among_students": (
+        ["ann/hw.ipynb", "bo/hw.ipynb", "kim/cy/hw.ipynb", "kim/di/hw.ipynb"],
+        {"sections": ["ann", "bo", "cy", "di"], "folders": ["ann", "bo", "kim"]},
+    ),
+    "course_and_section": (
+        ["cs_1_71_a.ipynb", "cs_1_72_b.ipynb", "cs_2_73_c.ipynb"],
+        {"canvas": ["cs (1)", "cs (2)"], "files": ["cs_1_71_a", "cs_1_72_b", "cs_2_73_c"]},
     ),
     "drive": (
         ["Z scores/hw.ipynb", "Z scores/hw(1).ipynb"],
@@ -184,6 +198,18 @@ def test_a_gradebook_settles_a_layout_and_joins_a_login_to_its_student(tmp_path)
 def test_the_id_in_a_name_with_several_numbers(tmp_path, name, user):
     (one,) = found_in(write_files(tmp_path, {f"{name}.ipynb": RIGHT}), roster=CLASS).values()
     assert one.site_id == user
+
+
+def test_a_zip_with_numbers_in_its_name_may_be_a_class_or_an_upload(tmp_path):
+    whole = write_zip(tmp_path / "cs_101_2026_fall.zip", {"ann.ipynb": RIGHT, "bo.ipynb": RIGHT})
+    assert list(opened(whole)) == list(opened(tmp_path)) == ["ann", "bo"]
+    assert list(opened(write_zip(tmp_path / "li_1_91_hw.zip", {"hw.ipynb": RIGHT}))) == ["li"]
+
+
+def test_a_numbered_section_is_not_the_student_of_that_number(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["2/alee.ipynb", "2/Cy Ode.ipynb", "3/x.ipynb"], RIGHT))
+    with pytest.raises(FekitError, match="--layout sections"):
+        found_in(tmp_path, roster=CLASS)
 
 
 def test_a_folder_of_students_zips(tmp_path):

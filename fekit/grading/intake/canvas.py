@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from fekit.errors import FekitError
-from fekit.grading.intake.files import File
-from fekit.grading.intake.names import is_generic, is_section, listed, stem
+from fekit.grading.intake.files import File, unzipped
+from fekit.grading.intake.names import is_generic, is_section, listed, personal_words, stem
 from fekit.grading.intake.roster import Roster
 from fekit.grading.intake.submissions import ANONYMOUS, CANVAS, Submission, Upload
 
@@ -84,24 +84,31 @@ def _genuine(
         users[file.path.parent].add(one.user)
 
     def is_genuine(file: File, one: _Reading) -> bool:
-        folder = stem(file.path.parent.name, is_folder=True)
-        is_shared = not folder or is_generic(folder) or is_section(folder)
+        folders = [stem(part, is_folder=True) for part in file.path.parent.parts]
+        is_shared = all(is_generic(folder) or is_section(folder) for folder in folders)
         if not (one_folder or is_shared or len(users[file.path.parent]) > 1):
             return False
         if _is_confirmed(one, roster):
             return True
-        is_work = is_generic(one.name) and len(users[file.path.parent]) == 1
-        if is_work or (not roster.with_id(CANVAS, one.user) and roster.named(stem(file.path.name))):
+        if is_generic(one.name) or one.name.isdecimal() or roster.named(stem(file.path.name)):
+            return False
+        if len(names) == 1 and _holds_a_class(file):
             return False
         return len(stems[one.user, one.attachment]) == len(names[one.user]) == 1
 
     return {file: one for file, one in readings.items() if is_genuine(file, one)}
 
 
+def _holds_a_class(file: File) -> bool:
+    """As cs_101_2026_fall.zip may: work under several names that could be people's."""
+    work = [one.path.parts[1:] for one in unzipped(file.at(file.path.name)) if one.is_work]
+    return len({tuple(personal_words(" ".join(parts))) for parts in work}) > 1
+
+
 def _refuse_one_user(readings: dict[File, _Reading], roster: Roster) -> None:
     """cs_101_2023001_hw and cs_101_2023002_hw could be two uploads by user 101, or two students."""
-    work = [file.path.name for file in readings if file.is_notebook or file.is_zip]
-    if len(work) < 2 or len({reading.user for reading in readings.values()}) > 1:
+    work = {file.path.name: one.user for file, one in readings.items() if file.is_work}
+    if len(work) == len(set(work.values())) or len({one.name for one in readings.values()}) > 1:
         return
     if not any(_is_confirmed(reading, roster) for reading in readings.values()):
         raise FekitError(

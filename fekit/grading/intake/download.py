@@ -109,7 +109,7 @@ def _told_apart(submission: Submission) -> Submission:
     """Two files called homework.ipynb are one student's only if they are the same file."""
     if not is_generic(submission.student):
         return submission
-    content = hashlib.sha256()
+    content = hashlib.sha256(submission.section.encode())
     for upload in submission.uploads:
         with suppress(Unreadable):
             content.update(upload.file.read())

@@ -59,6 +59,11 @@ class File:
         """Whether it is named as one."""
         return self.opener is not None and self.path.suffix.lower() == ".zip"
 
+    @property
+    def is_work(self) -> bool:
+        """Whether it is named as a notebook or a zip, and may be opened."""
+        return (self.is_notebook or self.is_zip) and not self.skipped
+
     def at(self, *parts: str | PurePosixPath) -> "File":
         """The same file under another path."""
         return replace(self, path=PurePosixPath(*(part for part in parts if part != "..")))

@@ -22,9 +22,10 @@ _WORKSPACE = re.compile(r"(^|/)(exercises|solutions|notebooks)/\d\d_[^/]+$")
 _PAPERWORK = re.compile(r"(?i)(readme|licen[sc]e|requirements).*|index\.html|.*\.([ct]sv|xlsx?|md)")
 _DRIVE_COPY = re.compile(r"\S\(\d+\)$")
 _MOST_VERSIONS = 3
+_IN_A_SECTION = "in a section"
 
 
-@dataclass
+@dataclass(eq=False)
 class _Entry:
     """What goes by one name in a folder: ann.ipynb, ann.pdf, ann.zip and ann/ are one entry."""
 
@@ -37,7 +38,7 @@ class _Entry:
 
     @property
     def has_work(self) -> bool:
-        return any((file.is_notebook or file.is_zip) and not file.skipped for file in self.files)
+        return any(file.is_work for file in self.files)
 
     @property
     def is_folder(self) -> bool:
@@ -75,24 +76,26 @@ class Layout:
         if self.choice == "single" or _is_workspace(files, depth=0):
             return [Submission(source_name, uploads=[Upload(file) for file in files])]
         section = source_name if is_section(source_name) else ""
-        return list(self._among(entries, section, self.choice))
+        return list(self._among(entries, section, self.choice, may_wrap=not self.shared))
 
     def _among(
-        self, entries: list[_Entry], section: str, choice: str | None
+        self, entries: list[_Entry], section: str, choice: str | None, may_wrap: bool
     ) -> Iterator[Submission]:
         working = [entry for entry in entries if entry.has_work]
+        is_alone = may_wrap and len(working) == 1
         folders = [entry for entry in working if entry.is_folder]
-        is_alone = len(working) == 1 and not self.shared
         doubtful = self._doubtful(folders, is_alone) if choice is None else []
         titles = Counter(piece for entry in working for piece in entry.name.split(" - "))
         for entry in entries:
+            wraps = is_alone and entry.has_work
             if self._is_stray(entry):
                 self.strays += entry.files
-            elif entry.is_folder and self._holds_students(entry, is_alone, choice):
-                is_part = is_section(entry.name) or not (is_alone or is_generic(entry.name))
-                within = "folders" if choice == "sections" and is_part else choice
-                yield from self._among(entry.children(), entry.name if is_part else section, within)
-            elif any(entry is other for other in doubtful):
+            elif entry.is_folder and self._holds_students(entry, wraps, choice):
+                is_part = is_section(entry.name) or not (wraps or is_generic(entry.name))
+                within = _IN_A_SECTION if choice == "sections" and is_part else choice
+                name = entry.name if is_part else section
+                yield from self._among(entry.children(), name, within, wraps)
+            elif entry in doubtful:
                 raise _ambiguous(entry, is_alone)
             else:
                 yield _submission(entry, section, titles)
@@ -117,41 +120,51 @@ class Layout:
             return True
         if _is_workspace(entry.files, len(entry.folder.parts) + 1):
             return False
-        if choice == "files":
-            return is_alone or len(_work_in(entry)) > 1 or bool(_names_in(entry))
-        if choice == "sections":
+        names, inside = _names_in(entry), _work_in(entry)
+        if choice in ("files", "sections"):
+            several = (
+                len(inside) > 1 if choice == "files" else _copies(entry) or _numbered(entry) > 1
+            )
+            return bool(is_alone or names or several)
+        if choice == _IN_A_SECTION and len(names) > 1 and not _could_be_versions(entry):
             return True
         if self.is_known(entry.name):
             return False
-        names, inside = _names_in(entry), _work_in(entry)
-        if is_generic(entry.name) or (is_section(entry.name) and choice is None):
-            return is_alone or bool(names) or len(inside) > _MOST_VERSIONS
+        if is_generic(entry.name) or (is_section(entry.name) and choice != "folders"):
+            return is_alone or bool(names or _copies(entry)) or _numbered(entry) > 1
         if is_alone and any(one.is_folder and personal_words(one.name) for one in inside):
-            return True
-        if choice == "folders":
+            return choice is None or len(inside) > 1
+        if choice is not None:
             return False
-        if any(self.is_known(one.name) for one in inside if _label(one, entry) in names):
+        if self._known_in(entry):
             return is_alone or len(names) > 1 or not any(is_generic(one.name) for one in inside)
-        return is_alone and len({_label(one, entry) for one in inside} - {""}) > 1 > _copies(entry)
+        return is_alone and len({_label(one, entry) for one in inside} - {""}) > 1
+
+    def _known_in(self, entry: _Entry) -> int:
+        names = _names_in(entry)
+        return sum(
+            self.is_known(one.name) for one in _work_in(entry) if _label(one, entry) in names
+        )
 
     def _doubtful(self, folders: list[_Entry], is_alone: bool) -> list[_Entry]:
         """The folders whose notebooks seem to bear several people's names."""
-        names = {id(folder): _names_in(folder) for folder in folders}
+        names = {folder: _names_in(folder) for folder in folders}
         seen = Counter(name for found in names.values() for name in found)
-        suspects = [
-            folder
-            for folder in folders
-            if not self.is_known(folder.name)
-            and not _is_workspace(folder.files, len(folder.folder.parts) + 1)
-            and (
-                (len(names[id(folder)]) > 1 and min(seen[name] for name in names[id(folder)]) == 1)
+
+        def is_suspect(folder: _Entry) -> bool:
+            if _is_workspace(folder.files, len(folder.folder.parts) + 1):
+                return False
+            if self.is_known(folder.name):  # a section's number may also be a student's
+                return self._known_in(folder) > 1
+            return (
+                (len(names[folder]) > 1 and min(seen[name] for name in names[folder]) == 1)
                 or _copies(folder) > (0 if is_alone else 1)
                 or _numbered(folder) > (1 if is_alone else _MOST_VERSIONS)
             )
-        ]
+
+        suspects = list(filter(is_suspect, folders))
         # Among folders that are clearly students', a few oddly named notebooks prove nothing.
-        clear = sum(not found for found in names.values())
-        if is_alone or clear < 2 * len(suspects):
+        if sum(not found for found in names.values()) < 2 * len(suspects):
             return suspects
         return [one for one in suspects if not _could_be_versions(one)]
 

@@ -18,7 +18,8 @@ _WORK_WORDS = """
     extensions extra data helper helpers utils venv env ipynb
 """
 _SECTION = re.compile(
-    r"(?i)(section|sect|sec|tutorial|tut|period|cohort|class|lab)([\W_]+\w{1,4}|\d+[a-z]?|[a-z])"
+    r"(?i)(section|sect|sec|tutorial|tut|period|cohort|class|lab)"
+    r"([\W_]+(?!late$|all$|new$|old$|v\d)\w{1,4}|\d+[a-z]?|(?-i:[A-Z]))"
     r"|(mon|tues|wednes|thurs|fri)day.*"
 )
 _EXTENSION = re.compile(r"(?i)\.ipynb\b.*$|\.zip$|\.tar\.\w+$")
