@@ -150,7 +150,7 @@ def _grade(
 def _open_gradebook(
     args: argparse.Namespace, store: "Store", assignment: "Assignment"
 ) -> "Gradebook | None":
-    """The one given now or else last time, with the column named now or else filled last time."""
+    """The one given now or else last time, with the column named now or else last time."""
     from fekit.grading.report.columns import choose_column
     from fekit.grading.report.gradebook import read_gradebook
 
@@ -160,7 +160,10 @@ def _open_gradebook(
             raise FekitError("--column names a column of the file given with --gradebook.")
         return None
     book = read_gradebook(store.gradebook)
-    column = args.column or (store.column if store.column in book.header else None)
+    # A column that fekit once chose for being empty may since have been filled by the teacher.
+    again = store.column in book.header and (store.column_was_named or not args.gradebook)
+    column = args.column or (store.column if again else None)
+    store.column_was_named = bool(args.column) or (again and store.column_was_named)
     choose_column(book, column, assignment.name, assignment.maximum)
     store.column = book.header[book.grade_column]
     return book

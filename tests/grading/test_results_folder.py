@@ -134,6 +134,19 @@ def test_the_highest_total_counts_over_runs_until_it_is_forgotten(course):
     course.grade(again, "--forget", "nobody", code=1)
 
 
+def test_only_a_named_column_is_remembered_for_a_new_gradebook(course):
+    book, files = course.folder / "canvas.csv", {"al2.ipynb": RIGHT}
+    loose = CANVAS.replace("Homework 1", "Homework 1 resit")
+    book.write_text(loose.replace("17.00", ""), encoding="utf-8")
+    course.grade(files, "--gradebook", book)
+    book.write_text(loose, encoding="utf-8")
+    course.grade(files, "--gradebook", book, code=1)
+    assert "already holds grades" in course.said
+    course.grade(files, "--gradebook", book, "--column", "Homework 1 resit (8)")
+    course.grade(files, "--gradebook", book)
+    assert course.uploaded()[1] == "20"
+
+
 def test_a_second_run_changes_nothing(course):
     files = {"ann/a.ipynb": RIGHT, "ann/b.ipynb": ONE, "bo.pdf": "%PDF", "homework.ipynb": ONE}
     course.grade(files)

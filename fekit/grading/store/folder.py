@@ -40,6 +40,7 @@ class Store:
         self._as_found = self._read("class.json")
         self.students: list[Student] = []
         self.column: str | None = None
+        self.column_was_named = False
         self.gradebook: Path | None = None
         if (self._root / "class.json").exists():
             self._load()
@@ -105,6 +106,7 @@ class Store:
             stored = json.loads(self._as_found)
             self.students = [Student(**one) for one in stored["students"]]
             facts, self.column = stored["assignment"], stored["column"]
+            self.column_was_named = stored["column_was_named"]
         except (ValueError, KeyError, TypeError) as error:
             raise FekitError(
                 f"{self._root / 'class.json'} is damaged. Grade all the work into a new folder."
@@ -134,7 +136,12 @@ class Store:
         if self.gradebook:
             self._write("gradebook.csv", self.gradebook.read_bytes())
         students = [asdict(student) for student in self.students]
-        stored = {"assignment": self._facts, "column": self.column, "students": students}
+        stored = {
+            "assignment": self._facts,
+            "column": self.column,
+            "column_was_named": self.column_was_named,
+            "students": students,
+        }
         self._write("class.json", json.dumps(stored, indent=1).encode())
 
     def _clear_out(self) -> None:
