@@ -14,7 +14,9 @@ NO_GRADE = ("", "-", "N/A", "Needs Grading", "In Progress")
 _ASSIGNMENT = {
     CANVAS: re.compile(r"(?P<title>.*\S)\s*\(\d+\)"),
     BLACKBOARD: re.compile(r"(?P<title>.*\S)\s*\[[^\[\d]*(?P<points>\d[\d.,]*)[^\[]*\]\s*\|\d+"),
-    BRIGHTSPACE: re.compile(r"(?P<title>.*) Points Grade(.*?MaxPoints: ?(?P<points>[\d.,]*\d))?.*"),
+    BRIGHTSPACE: re.compile(
+        r"(?i)(?P<title>.*) Points Grade(.*?Max ?Points\W*(?P<points>[\d.,]*\d))?.*"
+    ),
     GOOGLE: re.compile(r"(?!(?i:last name|first name|email address)$)(?P<title>.+)"),
     GITHUB: re.compile(r"(?P<title>points_awarded)"),
 }
@@ -69,7 +71,7 @@ def _column_for(book: Gradebook, titles: dict[int, str], wanted: str | None, nam
 
 
 def _named(book: Gradebook, titles: dict[int, str], name: str) -> list[int]:
-    columns = range(book.id_column + 1, len(book.header))
+    columns = [n for n in range(len(book.header)) if n > book.id_column or n in titles]
     if same := [n for n in columns if book.header[n] == name]:
         return same
     forms = {n: (book.header[n], titles.get(n, book.header[n])) for n in columns}

@@ -140,7 +140,8 @@ def _recognise(rows: list[list[str]], number: int) -> tuple[str, int] | None:
     if "id" in titles[1:3]:
         return CANVAS, titles.index("id")
     if _SIGNS[BRIGHTSPACE] in titles:
-        return BRIGHTSPACE, 0
+        keys = [titles.index(title) for title in ("username", "orgdefinedid") if title in titles]
+        return BRIGHTSPACE, [*keys, 0][0]
     if any(re.search(r"\] *\|\d+ *$", cell) for cell in rows[number]):
         return BLACKBOARD, titles.index("username") if "username" in titles else 2
     if _SIGNS[GITHUB] in titles:
