@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from fekit import workspace
 from fekit.errors import FekitError
 from fekit.grading.intake import files
 from fekit.grading.intake.download import Download
@@ -108,6 +109,20 @@ LAYOUTS = {
     ),
     "deep_in_late": (["ann/hw.ipynb", "late/bo/deep/hw.ipynb"], ["ann", "bo"]),
     "like_a_section": (["tutu/hw.ipynb"], ["tutu"]),
+    "own_names": (
+        ["al/Ann Lee.ipynb", "al/Ann Lee again.ipynb", "bk/good.ipynb", "bk/bad.ipynb"],
+        ["al", "bk"],
+    ),
+    "emailed_in_a_folder": (["leeann_1_91_hw.pdf", "from TA/Ann Lee.ipynb"], ["leeann"]),
+    "solutions_beside_the_class": (
+        ["ann.ipynb", "bo.ipynb", "solutions/02_scaling.ipynb"],
+        ["ann", "bo", "solutions"],
+    ),
+    "wrapped_one": (["bio submissions/ann.ipynb"], ["ann"]),
+    "dashes": (
+        ["Li - An.ipynb", "Li - Bo.ipynb", "Wu - An.ipynb", "Wu - Bo.ipynb"],
+        ["Li - An", "Li - Bo", "Wu - An", "Wu - Bo"],
+    ),
     "teams": (["team_1.ipynb", "late/team_2.ipynb"], ["team_1", "team_2"]),
 }
 # The files, and the students under each option that the refusal offers.
@@ -128,6 +143,14 @@ AMBIGUOUS = {
         ["cs_1_71_a.ipynb", "cs_1_72_b.ipynb", "cs_2_73_c.ipynb"],
         {"canvas": ["cs (1)", "cs (2)"], "files": ["cs_1_71_a", "cs_1_72_b", "cs_2_73_c"]},
     ),
+    "saved_by_a_browser": (
+        ["Bio/hw.ipynb", "Bio/hw (1).ipynb", "Bio/hw (2).ipynb"],
+        {"files": ["hw", "hw (1)", "hw (2)"], "folders": ["Bio"]},
+    ),
+    "namesakes_in_sections": (
+        ["A/ann.ipynb", "A/bo.ipynb", "B/ann.ipynb", "B/bo.ipynb"],
+        {"sections": ["ann (A)", "ann (B)", "bo (A)", "bo (B)"], "folders": ["A", "B"]},
+    ),
     "drive": (
         ["Z scores/hw.ipynb", "Z scores/hw(1).ipynb"],
         {"files": ["hw", "hw(1)"], "folders": ["Z scores"]},
@@ -145,7 +168,8 @@ CLASS = Roster(
 
 def found_in(source, layout=None, roster=None, students=None):
     roster, students = roster or Roster(), [] if students is None else students
-    found = identify(Download(source).submissions(roster, layout), students, roster)
+    known = [name for student in students for name in student.handed_in_as]
+    found = identify(Download(source).submissions(roster, layout, known), students, roster)
     return {name: found[name] for name in sorted(found, key=str.casefold)}
 
 
@@ -212,6 +236,25 @@ def test_a_numbered_section_is_not_the_student_of_that_number(tmp_path):
         found_in(tmp_path, roster=CLASS)
 
 
+@pytest.mark.parametrize(
+    ("source", "inside", "student"),
+    [
+        ("alee.zip", "hw.ipynb", "alee"),
+        ("Bo_9_assignsubmission_file.zip", "hw.ipynb", "Bo"),
+        ("hw1-submissions.zip", "hw1-al/hw.ipynb", "al"),
+        ("bio-submissions.zip", "cy.ipynb", "cy"),
+    ],
+)
+def test_the_downloads_own_name_may_say_whose_it_is(tmp_path, source, inside, student):
+    assert list(found_in(write_zip(tmp_path / source, {inside: RIGHT}), roster=CLASS)) == [student]
+
+
+def test_a_whole_workspace_is_one_student(tmp_path):
+    workspace.update(tmp_path / "ann")
+    write_files(tmp_path / "ann", {"exercises/02_scaling.old-1.ipynb": RIGHT, "play.ipynb": RIGHT})
+    assert list(found_in(tmp_path)) == list(found_in(tmp_path / "ann")) == ["ann"]
+
+
 def test_a_folder_of_students_zips(tmp_path):
     zips = {f"bio/{name}.zip": zipped({"w/hw.ipynb": RIGHT}) for name in ("ann", "bo")}
     assert list(opened(write_zip(tmp_path / "all.zip", zips))) == ["ann", "bo"]
@@ -240,6 +283,8 @@ def test_an_emailed_namesake_must_be_told_apart(tmp_path):
         ("Ann Lee.ipynb", "leeann_1_91_h.ipynb", ["Ann Lee"]),
         ("Li Wei.ipynb", "Wei Li.ipynb", ["Li Wei", "Wei Li"]),
         ("sec1/ann.ipynb", "sec2/ann.ipynb", ["ann", "ann (sec2)"]),
+        ("Tran My.ipynb", "Tran The.ipynb", ["Tran My", "Tran The"]),
+        ("Ann Lee - hw.ipynb", "Ann Lee - Z scores.ipynb", ["Ann Lee"]),
         ("sec1/ann.ipynb", "late/ann.ipynb", ["ann"]),
         ("hw1-submissions/hw1-al/hw.ipynb", "hw1-al/hw.ipynb", ["al"]),
     ],

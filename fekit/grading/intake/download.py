@@ -21,8 +21,8 @@ from fekit.grading.intake.files import (
 )
 from fekit.grading.intake.layout import Layout
 from fekit.grading.intake.names import is_generic, is_late, letters, stem
-from fekit.grading.intake.roster import Roster
-from fekit.grading.intake.sites import from_sites, is_github_download, is_students_folder
+from fekit.grading.intake.roster import Roster, name_orders
+from fekit.grading.intake.sites import from_sites
 from fekit.grading.intake.submissions import Submission, Upload
 
 
@@ -40,10 +40,12 @@ class Download:
         else:
             file = single_file(source)
             self._files = in_zip(file) if file.is_zip and not _is_one_upload(file) else [file]
-        if is_students_folder(self._name) or is_github_download(self._name):
-            self._files = [file.at(self._name, file.path) for file in self._files]
         if not self._files:
             raise FekitError(f"{source} holds no submissions.")
+        # The folder's own name may be the one that a site gave it.
+        named = [file.at(self._name, file.path) for file in self._files]
+        if len(from_sites(named)) > len(from_sites(self._files)):
+            self._files = named
 
     def submissions(
         self, roster: Roster, layout: str | None = None, known: Iterable[str] = ()
@@ -51,8 +53,13 @@ class Download:
         """One student may have several. `known` names the students of earlier runs."""
         owned, rest = self._by_site(roster, layout)
         shared = {folder for one in owned for folder in (one.folder, *one.folder.parents)}
+        known = [*known, *(one.student for one in owned)]
         plain = Layout(None if layout == "canvas" else layout, _knows(roster, known), shared)
-        found = [_told_apart(one) for one in plain.submissions(rest, self._name)]
+        found = plain.submissions(rest, self._name)
+        is_nameless = not owned and all(is_generic(one.student) for one in found)
+        if is_nameless and layout is None and plain.is_known(self._name):  # an emailed zip
+            found = [replace(one, student=self._name) for one in found]
+        found = [_told_apart(one) for one in found]
         if len(found) == 1 and not owned:  # a lone notebook, with what it imports or reads
             found[0].uploads += _beside(found[0], plain.strays)
         else:
@@ -96,7 +103,7 @@ def _is_one_upload(file: File) -> bool:
 
 def _knows(roster: Roster, known: Iterable[str]) -> Callable[[str], bool]:
     earlier = {letters(name) for name in known if not is_generic(name)}
-    return lambda name: letters(name) in earlier or bool(roster.named(name))
+    return lambda name: bool(name_orders(name) & earlier or roster.named(name))
 
 
 def _beside(submission: Submission, strays: list[File]) -> list[Upload]:

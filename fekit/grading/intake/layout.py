@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from fekit.errors import FekitError
 from fekit.grading.intake.files import File
+from fekit.grading.intake.hand_in import MOST_NOTEBOOKS
 from fekit.grading.intake.names import (
     is_generic,
     is_section,
@@ -18,8 +19,9 @@ from fekit.grading.intake.names import (
 )
 from fekit.grading.intake.submissions import Submission, Upload
 
-_WORKSPACE = re.compile(r"(^|/)(exercises|solutions|notebooks)/\d\d_[^/]+$")
+_WORKSPACE = re.compile(r"(exercises|solutions|notebooks)/\d\d_[^/]+$")
 _PAPERWORK = re.compile(r"(?i)(readme|licen[sc]e|requirements).*|index\.html|.*\.([ct]sv|xlsx?|md)")
+_COPY = re.compile(r"\(\d+\)$")
 _DRIVE_COPY = re.compile(r"\S\(\d+\)$")
 _MOST_VERSIONS = 3
 _IN_A_SECTION = "in a section"
@@ -73,7 +75,8 @@ class Layout:
     def submissions(self, files: list[File], source_name: str) -> list[Submission]:
         """Raises FekitError if a folder could be either one student's or several students'."""
         entries = _entries(files, lambda file: 0)
-        if self.choice == "single" or _is_workspace(files, depth=0):
+        whole = _Entry(source_name, PurePosixPath(), [file.at("all", file.path) for file in files])
+        if self.choice == "single" or _is_workspace(whole):
             return [Submission(source_name, uploads=[Upload(file) for file in files])]
         section = source_name if is_section(source_name) else ""
         return list(self._among(entries, section, self.choice, may_wrap=not self.shared))
@@ -85,7 +88,8 @@ class Layout:
         is_alone = may_wrap and len(working) == 1
         folders = [entry for entry in working if entry.is_folder]
         doubtful = self._doubtful(folders, is_alone) if choice is None else []
-        titles = Counter(piece for entry in working for piece in entry.name.split(" - "))
+        endings = Counter(piece for entry in working for piece in entry.name.split(" - ")[1:])
+        titles = {piece for piece, count in endings.items() if count > max(1, len(working) / 2)}
         for entry in entries:
             wraps = is_alone and entry.has_work
             if self._is_stray(entry):
@@ -98,7 +102,15 @@ class Layout:
             elif entry in doubtful:
                 raise _ambiguous(entry, is_alone)
             else:
-                yield _submission(entry, section, titles)
+                yield _submission(entry, self._student(entry.name, titles), section)
+
+    def _student(self, name: str, titles: set[str]) -> str:
+        """Google Classroom calls each student's copy `Ann Lee - <title>`."""
+        if " - " not in name or _COPY.search(name):  # a numbered copy may be a namesake's
+            return name
+        personal = [one for one in name.split(" - ") if not is_generic(one) and one not in titles]
+        is_known = len(personal) == 2 and self.is_known(personal[0]) and " " in personal[0]
+        return personal[0] if len(personal) == 1 or is_known else name
 
     def _is_stray(self, entry: _Entry) -> bool:
         if entry.has_work or self.is_known(entry.name) or self._is_shared(entry):
@@ -118,7 +130,7 @@ class Layout:
         """Whether a folder surely wraps the class or a part of it, such as `late`."""
         if self._is_shared(entry):
             return True
-        if _is_workspace(entry.files, len(entry.folder.parts) + 1):
+        if _is_workspace(entry):
             return False
         names, inside = _names_in(entry), _work_in(entry)
         if choice in ("files", "sections"):
@@ -130,6 +142,8 @@ class Layout:
             return True
         if self.is_known(entry.name):
             return False
+        if names and "submissions" in words(entry.name):
+            return True
         if is_generic(entry.name) or (is_section(entry.name) and choice != "folders"):
             return is_alone or bool(names or _copies(entry)) or _numbered(entry) > 1
         if is_alone and any(one.is_folder and personal_words(one.name) for one in inside):
@@ -152,19 +166,21 @@ class Layout:
         seen = Counter(name for found in names.values() for name in found)
 
         def is_suspect(folder: _Entry) -> bool:
-            if _is_workspace(folder.files, len(folder.folder.parts) + 1):
+            if _is_workspace(folder):
                 return False
             if self.is_known(folder.name):  # a section's number may also be a student's
                 return self._known_in(folder) > 1
             return (
-                (len(names[folder]) > 1 and min(seen[name] for name in names[folder]) == 1)
-                or _copies(folder) > (0 if is_alone else 1)
+                (len(names[folder]) > 1 and min(seen[name] for name in names[folder]) < 3)
+                or _copies(folder) > 1
+                or (is_alone and any(_DRIVE_COPY.search(one.name) for one in _work_in(folder)))
                 or _numbered(folder) > (1 if is_alone else _MOST_VERSIONS)
             )
 
         suspects = list(filter(is_suspect, folders))
         # Among folders that are clearly students', a few oddly named notebooks prove nothing.
-        if sum(not found for found in names.values()) < 2 * len(suspects):
+        sizes = Counter(len(found) for found in names.values())
+        if sizes[0] + sizes[1] / 3 < 2 * len(suspects):
             return suspects
         return [one for one in suspects if not _could_be_versions(one)]
 
@@ -183,12 +199,14 @@ def _names_in(entry: _Entry) -> set[str]:
     for child in _work_in(entry):
         if child.is_folder and not _label(child, entry):  # such as A/submissions/ann.ipynb
             labels |= _names_in(child)
-    return {label for label in labels if re.search(r"[^\d ]\w|\d{3}|[^\x00-\x7f]", label)}
+    labels = {label for label in labels if re.search(r"[^\d ]\w|\d{3}|[^\x00-\x7f]", label)}
+    # "ann lee again" is no second name beside "ann lee".
+    return {label for label in labels if label.rpartition(" ")[0] not in labels}
 
 
 def _copies(entry: _Entry) -> int:
-    """Google Drive numbers the files of one name, whoever handed them in."""
-    return sum(bool(_DRIVE_COPY.search(child.name)) for child in _work_in(entry))
+    """Google Drive and browsers number the files of one name, whoever handed them in."""
+    return sum(bool(_COPY.search(child.name)) for child in _work_in(entry))
 
 
 def _numbered(entry: _Entry) -> int:
@@ -200,13 +218,14 @@ def _numbered(entry: _Entry) -> int:
 def _could_be_versions(entry: _Entry) -> bool:
     inside = _work_in(entry)
     named_folders = [one for one in inside if one.is_folder and _label(one, entry)]
-    return len(inside) <= _MOST_VERSIONS and len(named_folders) < 2
+    is_few = len(inside) <= MOST_NOTEBOOKS and len(_names_in(entry)) <= _MOST_VERSIONS
+    return is_few and len(named_folders) < 2
 
 
-def _is_workspace(files: list[File], depth: int) -> bool:
-    """Whether the course's own folders lie at this depth."""
-    paths = ("/".join(file.path.parts[depth:]) for file in files)
-    return any(_WORKSPACE.match(path) for path in paths)
+def _is_workspace(entry: _Entry) -> bool:
+    """Whether it holds the course's own folders, and no class beside them."""
+    paths = ("/".join(entry.relative(file)[1:]) for file in entry.files)
+    return any(map(_WORKSPACE.match, paths)) and len(_names_in(entry)) < 2
 
 
 def _ambiguous(entry: _Entry, is_alone: bool) -> FekitError:
@@ -223,20 +242,9 @@ def _ambiguous(entry: _Entry, is_alone: bool) -> FekitError:
     )
 
 
-def _submission(entry: _Entry, section: str, titles: Counter[str]) -> Submission:
+def _submission(entry: _Entry, student: str, section: str) -> Submission:
     uploads = []
     for file in entry.files:
         first, *rest = entry.relative(file)
         uploads.append(Upload(file.at(*rest) if rest or not file.opener else file.at(first)))
-    name = _without_title(entry.name, titles)
-    return Submission(name, uploads=uploads, section=section, folder=entry.folder)
-
-
-def _without_title(name: str, titles: Counter[str]) -> str:
-    """Google Classroom calls each student's copy `Ann Lee - <title>`."""
-    pieces = name.split(" - ")
-    personal = [piece for piece in pieces if not is_generic(piece)]
-    if len(personal) > 1:
-        personal = [piece for piece in personal if titles[piece] < 2]
-    # A numbered copy may be a namesake's, so it keeps its whole name.
-    return personal[0] if len(personal) == 1 and not re.search(r"\(\d+\)$", name) else name
+    return Submission(student, uploads=uploads, section=section, folder=entry.folder)

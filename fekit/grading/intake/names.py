@@ -8,14 +8,19 @@ from functools import cache
 from fekit.course_files import chapters
 
 _WORK_WORDS = """
-    hw homework homeworks assignment assignments assign asg ps pset problem problems set lab week
-    chapter ch exercise exercises ex handout notebook notebooks solution solutions answer answers
-    work workspace project task part question untitled main code src fekit my the of and for
-    final finished done complete completed draft old new copy backup version v rev revised fixed
-    corrected updated latest first second try attempt scratch start starter here checkpoint
-    submission submissions submitted submit resubmission resubmissions resubmitted resit upload
-    uploads download downloads all class students late ontime email emails emailed extension
-    extensions extra data helper helpers utils venv env ipynb
+    hw homework homeworks assignment assignments assign asg pset problem problems lab week chapter
+    exercise exercises handout notebook notebooks solution solutions answer answers work workspace
+    project task part question untitled code src fekit final finished completed draft copy backup
+    version revised fixed corrected updated latest attempt scratch starter checkpoint submission
+    submissions submitted submit resubmission resubmissions resubmitted resit resits upload uploads
+    download downloads class students late ontime email emails emailed extension extensions extra
+    data helper helpers utils venv env ipynb deadline overdue mail
+"""
+# These are parts of people's names too, so they are passed over only if nothing else is left.
+_VAGUE_WORDS = """
+    my the of and for on all v ch ex ps set rev main new old done complete first second last try
+    start here good bad best better worse right wrong full half blank again early other real mine
+    after by
 """
 _SECTION = re.compile(
     r"(?i)(section|sect|sec|tutorial|tut|period|cohort|class|lab)"
@@ -41,13 +46,15 @@ def personal_words(name: str, ignored: Collection[str] = ()) -> list[str]:
     """The words that could say whose it is: those of `hw_1_Ann Lee_final (2)` are ann and lee."""
     found = words(_COPY_OR_DATE.sub(" ", name))
     generic = [bool(_work_word().fullmatch(word)) for word in found]
-    return [
+    left = [
         word
         for n, word in enumerate(found)
         if not generic[n]
         and word not in ignored
         and not (re.fullmatch(r"\d\d?", word) and _numbers_work(found, generic, n))
     ]
+    unnumbered = {word for word in left if not re.fullmatch(r"\d\d?", word)}
+    return [] if unnumbered and unnumbered <= set(_VAGUE_WORDS.split()) else left
 
 
 def _numbers_work(found: list[str], generic: list[bool], n: int) -> bool:
@@ -91,4 +98,5 @@ def _chapter_names() -> list[str]:
 @cache
 def _work_word() -> re.Pattern[str]:
     choices = "|".join([*_WORK_WORDS.split(), *_chapter_names()])
-    return re.compile(rf"({choices})(\d\d?({choices})?)?")
+    vague = "|".join(_VAGUE_WORDS.split())
+    return re.compile(rf"({choices})|({choices}|{vague})\d\d?({choices})?")

@@ -26,6 +26,7 @@ _BRIGHTSPACE = re.compile(
 _BLACKBOARD = re.compile(
     r"(?P<who>.+_.+?)_[^\W\d_]+_(?P<date>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))"
 )
+_GITHUB = re.compile(r"(?P<assignment>.+-)submissions(\.zip)?")
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+?)( \((?P<login>[^()\n]+)\))?\s*$", re.MULTILINE)
 
 
@@ -35,21 +36,10 @@ def from_sites(files: list[File]) -> dict[File, Submission]:
     return found | _from_blackboard([file for file in files if file not in found])
 
 
-def is_students_folder(name: str) -> bool:
-    """Whether a site made this folder for one student."""
-    return bool(_MOODLE.fullmatch(name) or _BRIGHTSPACE.fullmatch(name))
-
-
-def is_github_download(name: str) -> bool:
-    """Whether `gh classroom clone student-repos` would name a folder so."""
-    return name.endswith("-submissions")
-
-
 def _owners(file: File) -> Iterator[Submission]:
     parts = file.path.parts
     for depth, part in enumerate(parts):
         folder, rest = PurePosixPath(*parts[:depth]), parts[depth + 1 :]
-        repository = folder.name.removesuffix(".zip").removesuffix("submissions")
         if found := _MOODLE.fullmatch(part):
             upload = Upload(file.at(found["file"], *rest))
             name, id_ = found["name"] or found["id"] or part, found["id"] or ""
@@ -57,8 +47,8 @@ def _owners(file: File) -> Iterator[Submission]:
         elif found := _BRIGHTSPACE.fullmatch(part):
             upload = Upload(file.at(found["file"] or "", *rest), order=_order(found["date"]))
             yield Submission(found["name"], BRIGHTSPACE, found["id"], [upload], folder=folder)
-        elif is_github_download(f"{repository}submissions") and part.startswith(repository):
-            login = part.removeprefix(repository)
+        elif (found := _GITHUB.fullmatch(folder.name)) and part.startswith(found["assignment"]):
+            login = part.removeprefix(found["assignment"])
             if (rest or not file.opener) and not is_generic(login):
                 yield Submission(login, GITHUB, login, [Upload(file.at(*rest))], folder=folder)
 
