@@ -1,29 +1,35 @@
 """Set up fekit in .venv, with pinned versions, and start it.
 
 python start.py [DIR] [JupyterLab options]   open the course
-python start.py reset NOTEBOOK               get a clean copy of a notebook and keep the old one
+python start.py reset NOTEBOOK               get a clean copy of a notebook and keep yours
 python start.py test [pytest options]        run the tests
 python start.py site [FOLDER]                build the site for reading without installing
 python start.py setup                        install everything and start nothing
 """
 
 # Python 3.6 must be able to parse this file, so as to say that it is too old.
+import errno
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "fekit-installed.txt"
+LOCK = VENV / "fekit-install.lock"
 UNFINISHED = "unfinished"
+EVERYTHING = ".[test,lint,site]"
 OLDEST_PYTHON = (3, 11)
 
 
 def succeeds(*command: object) -> bool:
-    return subprocess.call([str(word) for word in command], cwd=ROOT) == 0
+    # The child inherits the lock, which then holds even if this process is killed under pip.
+    return subprocess.call([str(word) for word in command], cwd=ROOT, close_fds=False) == 0
 
 
 def stamp_for(requirement: str) -> str:
@@ -32,17 +38,65 @@ def stamp_for(requirement: str) -> str:
     return f"{ROOT}\n{hashlib.sha256(pins).hexdigest()}\n{requirement}"
 
 
-def set_up(with_tests: bool) -> None:
-    everything = ".[test,lint,site]"
-    requirement = everything if with_tests else "."
-    stamp = STAMP.read_text(encoding="utf-8") if STAMP.exists() else UNFINISHED
-    if PYTHON.exists() and stamp in (stamp_for(requirement), stamp_for(everything)):
-        return
+def read_stamp() -> str:
+    try:
+        return STAMP.read_text(encoding="utf-8")
+    except FileNotFoundError:
+        return UNFINISHED
 
+
+def is_installed(requirement: str) -> bool:
+    return PYTHON.exists() and read_stamp() in (stamp_for(requirement), stamp_for(EVERYTHING))
+
+
+def try_lock(descriptor: int) -> bool:
+    """Take the system's lock on a file, which ends with its holder and so is never stale."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.set_inheritable(descriptor, True)
+    except OSError as error:
+        # Any other error is from a file system without locks, which must not prevent the install.
+        return error.errno not in (errno.EAGAIN, errno.EACCES)
+    return True
+
+
+def set_up(with_tests: bool) -> None:
+    requirement = EVERYTHING if with_tests else "."
+    if is_installed(requirement):
+        return
+    VENV.mkdir(exist_ok=True)
+    with LOCK.open("a") as lock:
+        if not try_lock(lock.fileno()):
+            print("Another start.py is installing fekit. Waiting for it to finish.", flush=True)
+            while not try_lock(lock.fileno()):
+                time.sleep(0.5)
+        if not is_installed(requirement):
+            install(requirement)
+
+
+def empty_venv() -> None:
+    """Like `venv --clear`, but the lock must stay for those who are waiting on it."""
+    for path in VENV.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        elif path != LOCK:
+            path.unlink()
+
+
+def install(requirement: str) -> None:
     print(f"Installing fekit in {VENV}. This takes a few minutes, once.", flush=True)
     # An interrupted pip can leave a package that looks installed and is not, so start afresh.
-    reusable = PYTHON.exists() and stamp.startswith(f"{ROOT}\n")
-    if not reusable and not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
+    reusable = PYTHON.exists() and read_stamp().startswith(f"{ROOT}\n")
+    if not reusable:
+        empty_venv()
+    if not reusable and not succeeds(sys.executable, "-m", "venv", VENV):
         sys.exit(
             f"Could not create {VENV}; the cause is above. If Python's venv module is missing: "
             "on Debian and Ubuntu it comes with `sudo apt install python3-venv`."

@@ -86,3 +86,45 @@ def test_the_test_command_returns_pytests_code(checkout):
     command = [sys.executable, checkout / "start.py", "test", "-k", "links"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (3, "-m pytest -n auto --maxprocesses 4 -k links\n")
+
+
+SLOW_INSTALL = """
+import runpy, sys
+script = runpy.run_path(sys.argv[1])["main"].__globals__
+
+def succeeds(python, dash_m, module, *arguments):
+    print(module, flush=True)
+    script["PYTHON"].parent.mkdir(exist_ok=True)
+    script["PYTHON"].touch()
+    if module == "pip":
+        input()
+    return True
+
+script.update(succeeds=succeeds)
+script["main"](["setup"])
+"""
+
+
+def start_slowly(checkout):
+    """Start an install whose pip waits for a line of input."""
+    command = [sys.executable, "-c", SLOW_INSTALL, checkout / "start.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+@pytest.mark.parametrize("first_finishes", [True, False])
+def test_a_second_start_waits_for_the_first(checkout, first_finishes):
+    with start_slowly(checkout) as first:
+        assert "pip\n" in iter(first.stdout.readline, "")
+        package = checkout / ".venv/half-installed"
+        package.touch()
+        with start_slowly(checkout) as second:
+            assert "Waiting" in second.stdout.readline()
+            assert package.exists()
+            if first_finishes:
+                first.communicate("\n")
+            else:
+                first.kill()
+            steps = second.communicate("\n")[0].splitlines()[1:]
+    assert second.returncode == 0
+    assert steps == ([] if first_finishes else ["venv", "pip"])
+    assert package.exists() == first_finishes
