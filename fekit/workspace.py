@@ -1,12 +1,12 @@
 """A learner's own copy of the course, kept up to date without overwriting their work.
 
-The manifest records a digest of each file as fekit delivered it. Only a file that still has that
-digest is ever replaced or removed, so every doubt ends in keeping the file.
+The manifest records each file as fekit delivered it. Only a file whose source is still the same is
+ever replaced or removed, so every doubt ends in keeping the file.
 """
 
-import hashlib
-import json
 import os
+import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -15,9 +15,10 @@ from uuid import uuid4
 from fekit.atomic import write_whole
 from fekit.course_files import COURSE_ROOT
 from fekit.errors import FekitError
+from fekit.manifest import MANIFEST, Digests, digests_of, manifest_bytes, read_manifest
+from fekit.open_notebooks import inside_jupyter, may_be_open, was_opened
 
-MANIFEST = Path(".fekit", "manifest.json")
-MANIFEST_VERSION = 1
+REPLACED = Path(".fekit", "replaced")
 START_NOTEBOOK = "notebooks/00_start_here.ipynb"
 _DELIVERED = {
     "notebooks": "*.ipynb",
@@ -52,65 +53,140 @@ def locate(directory: Path | None = None) -> Path:
 
 
 def update(root: Path, course: Path = COURSE_ROOT) -> Changes:
-    """Create the workspace at `root`, or bring its untouched files up to date."""
+    """Create the workspace at `root`, or bring its unedited files up to date."""
     _refuse_unsuitable(root, course)
     names = _names_in(course)
     if not names:
         raise FekitError(f"There are no course files in {course}. Install fekit again.")
-    recorded = _read_manifest(root)
+    recorded = read_manifest(root)
     changes = Changes(manifest_was_damaged=recorded is None)
     recorded = recorded or {}
     delivered = {}
 
     for name in names:
         target, content = root / name, (course / name).read_bytes()
-        latest, present = _digest(content), _digest_on_disk(target)
+        latest, present = digests_of(content), _digests_on_disk(target)
+        # Without a record, a file that reads as the course's does counts as delivered.
+        before = recorded.get(name, latest)
+        is_current = present is not None and present.source == latest.source
         if not os.path.lexists(target):
             _write(target, content)
             changes.added.append(name)
-        elif present == latest:
+        elif present == latest or (is_current and before.file == latest.file):
             pass
+        elif _is_unedited(target, before) or _is_unedited(target, latest):
+            _set_outputs_aside(root, name, before)
+            _write(target, content)
+            changes.refreshed.append(name)
         elif name not in recorded:
             changes.unknown.append(name)
             continue
-        elif present == recorded[name] and not target.is_symlink():
-            _write(target, content)
-            changes.refreshed.append(name)
+        elif before.file == latest.file or before.source == latest.source:
+            changes.edited.append(name)
         else:
-            (changes.edited if recorded[name] == latest else changes.outdated).append(name)
-            latest = recorded[name]
+            changes.outdated.append(name)
+            latest = before
         delivered[name] = latest
 
     for name in _names_in(root):
         if name in recorded and name not in names:
-            target = root / name
-            if _digest_on_disk(target) == recorded[name] and not target.is_symlink():
-                target.unlink()
+            if _is_unedited(root / name, recorded[name]):
+                _set_outputs_aside(root, name, recorded[name])
+                (root / name).unlink()
                 changes.removed.append(name)
             else:
                 changes.dropped.append(name)
 
-    _write_manifest(root, delivered)
+    _write(root / MANIFEST, manifest_bytes(delivered))
     return changes
 
 
 def reset(root: Path, notebook: str, course: Path = COURSE_ROOT) -> tuple[Path, Path | None]:
-    """Put a clean copy of a notebook in place. Return its path, and where the old one went."""
+    """Provide a clean copy of a notebook. Return its path, and that of the learner's version.
+
+    Unsaved edits exist only in the browser, which will save them under the name that it opened.
+    So a notebook that may be open keeps its name, and the clean copy takes another.
+    """
     _refuse_unsuitable(root, course)
     if not (root / MANIFEST.parent).is_dir():
         raise FekitError(f"There is no workspace at {root}. Name yours with --workspace DIR.")
-    recorded = _read_manifest(root) or {}
+    recorded = read_manifest(root) or {}
     name = _find_notebook(notebook, root, course)
     target, content = root / name, (course / name).read_bytes()
 
     kept = None
-    if os.path.lexists(target) and _digest_on_disk(target) != _digest(content):
-        spare_names = (target.with_stem(f"{target.stem}.old-{number}") for number in count(1))
-        kept = target.rename(next(path for path in spare_names if not os.path.lexists(path)))
+    if os.path.lexists(target) and may_be_open(target):
+        return _copy_beside(target, content), target
+    if os.path.lexists(target) and _digests_on_disk(target) != digests_of(content):
+        kept = target.rename(next(p for p in _numbered(target, "old") if not os.path.lexists(p)))
     if not os.path.lexists(target):
         _write(target, content)
-    _write_manifest(root, recorded | {name: _digest(content)})
+    _write(root / MANIFEST, manifest_bytes(recorded | {name: digests_of(content)}))
     return target, kept
+
+
+def enclosing_clone() -> Path | None:
+    """The clone of the course in which Jupyter is running us, as on Binder or a hub."""
+    here = Path.cwd().resolve()
+    for folder in (here, *here.parents) if inside_jupyter() else ():
+        if _is_a_clone(folder):
+            # At the top of a checkout with a workspace, it is the workspace that is meant.
+            has_workspace = here == folder and (folder / "workspace" / MANIFEST).is_file()
+            return None if has_workspace else folder
+        if (folder / MANIFEST).is_file():
+            break
+    return None
+
+
+def reset_in_clone(
+    root: Path, notebook: str, course: Path = COURSE_ROOT
+) -> tuple[Path, Path | None]:
+    """Like `reset`, for a learner who works in a clone, where the notebook is always left alone."""
+    name = _find_notebook(notebook, root, course)
+    # Where fekit is installed from this very clone, only git has the original.
+    content = _committed(root, name) if root == course else (course / name).read_bytes()
+    if os.path.lexists(target := root / name):
+        return _copy_beside(target, content), target
+    _write(target, content)
+    return target, None
+
+
+def _committed(clone: Path, name: str) -> bytes:
+    shown = subprocess.run(["git", "show", f"HEAD:./{name}"], cwd=clone, capture_output=True)
+    if shown.returncode:
+        raise FekitError(f"Git has no clean {name} in {clone}. Download the course's copy again.")
+    return shown.stdout
+
+
+def _copy_beside(target: Path, content: bytes) -> Path:
+    """Write a clean copy, unless one is there that nobody has opened: Run All repeats a reset."""
+    for path in _numbered(target, "clean"):
+        if not os.path.lexists(path):
+            _write(path, content)
+            break
+        if _digests_on_disk(path) == digests_of(content) and not was_opened(path):
+            break
+    return path
+
+
+def _numbered(target: Path, word: str) -> Iterator[Path]:
+    return (target.with_stem(f"{target.stem}.{word}-{number}") for number in count(1))
+
+
+def _is_unedited(path: Path, delivered: Digests) -> bool:
+    present = None if path.is_symlink() else _digests_on_disk(path)
+    return bool(present and (present.file == delivered.file or present.source == delivered.source))
+
+
+def _set_outputs_aside(root: Path, name: str, delivered: Digests) -> None:
+    """An unedited notebook may still hold results that the learner wants back."""
+    content = (root / name).read_bytes()
+    if digests_of(content).file != delivered.file:
+        _write(root / REPLACED / name, content)
+
+
+def _is_a_clone(folder: Path) -> bool:
+    return (folder / "fekit" / "course_files.py").exists()
 
 
 def _refuse_unsuitable(root: Path, course: Path) -> None:
@@ -119,8 +195,7 @@ def _refuse_unsuitable(root: Path, course: Path) -> None:
     originals = [(course / folder).resolve() for folder in _DELIVERED]
     copies = [(root / folder).resolve() for folder in _DELIVERED]
     overlaps = any(copy.is_relative_to(original) for copy in copies for original in originals)
-    is_a_checkout = (root / "fekit" / "course_files.py").exists()
-    if overlaps or is_a_checkout:
+    if overlaps or _is_a_clone(root):
         raise FekitError(
             f"{root} would mix your work with the course's own files, which an upgrade replaces. "
             "Choose another folder."
@@ -159,40 +234,10 @@ def _names_in(root: Path) -> list[str]:
     ]
 
 
-def _read_manifest(root: Path) -> dict[str, str] | None:
-    """The recorded digests: empty if there is no manifest, None if it is damaged."""
-    try:
-        manifest = json.loads((root / MANIFEST).read_bytes())
-    except FileNotFoundError:
-        return {}
-    except ValueError:
-        return None
-    match manifest:
-        case {"version": int(version)} if version > MANIFEST_VERSION:
-            raise FekitError(
-                f"{root} was made by a newer fekit (workspace format {version}; this one reads "
-                f"{MANIFEST_VERSION}). Upgrade fekit to open it."
-            )
-        case {"version": int(), "files": dict(files)} if all(
-            isinstance(digest, str) for digest in files.values()
-        ):
-            return files
-    return None
-
-
-def _write_manifest(root: Path, delivered: dict[str, str]) -> None:
-    manifest = {"version": MANIFEST_VERSION, "files": delivered}
-    _write(root / MANIFEST, json.dumps(manifest, indent=1).encode())
-
-
 def _write(target: Path, content: bytes) -> None:
     """Write all or nothing: half a file would later be mistaken for the learner's work."""
     write_whole(target, content, draft=target.with_name(f".{uuid4().hex}.partial"))
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _digest_on_disk(path: Path) -> str | None:
-    return _digest(path.read_bytes()) if path.is_file() else None
+def _digests_on_disk(path: Path) -> Digests | None:
+    return digests_of(path.read_bytes()) if path.is_file() else None

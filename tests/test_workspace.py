@@ -1,18 +1,30 @@
+import hashlib
 import json
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
+import nbformat
 import pytest
 
+from fekit import manifest as manifests
 from fekit import workspace
 from fekit.cli import main
 from fekit.cli.lab import notices
 from fekit.course_files import COURSE_ROOT
 from fekit.errors import FekitError
-from fekit.workspace import MANIFEST, START_NOTEBOOK, Changes, locate, reset, update
+from fekit.workspace import MANIFEST, REPLACED, START_NOTEBOOK, Changes, locate, reset, update
 
 EXERCISES = "exercises/01_features.ipynb"
 DELIVERED = [START_NOTEBOOK, "notebooks/01_features.ipynb", EXERCISES, "datasets/README.md"]
+
+
+@pytest.fixture(autouse=True)
+def outside_jupyter(tmp_path, monkeypatch):
+    for name in ("JPY_PARENT_PID", "JPY_SESSION_NAME", "JUPYTER_SERVER_ROOT"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
 
 
 @pytest.fixture
@@ -186,3 +198,121 @@ def test_reset_creates_no_workspace(tmp_path, capsys):
     assert main(["reset", EXERCISES, "--workspace", str(tmp_path)]) == 1
     assert "no workspace" in capsys.readouterr().err
     assert not any(tmp_path.iterdir())
+
+
+def edition(text):
+    cells = [nbformat.v4.new_markdown_cell("# Title"), nbformat.v4.new_code_cell(text)]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+
+
+def save_as_jupyter_does(path, change=lambda cells: None):
+    notebook = nbformat.read(path, as_version=4)
+    notebook.metadata.language_info = {"name": "python", "version": "3.13.1"}
+    notebook.cells[1].execution_count = 1
+    notebook.cells[1].outputs = [nbformat.v4.new_output("stream", text="my output")]
+    notebook.cells[1].metadata.scrolled = True
+    notebook.cells.append(nbformat.v4.new_code_cell())
+    change(notebook.cells)
+    nbformat.write(notebook, path)
+
+
+@pytest.fixture
+def notebook(root, course):
+    (course / EXERCISES).write_text(edition("first"))
+    update(root, course)
+    return root / EXERCISES
+
+
+def test_reading_and_running_are_not_editing(notebook, root, course):
+    save_as_jupyter_does(notebook)
+    saved = notebook.read_bytes()
+    assert update(root, course) == Changes()
+    assert notebook.read_bytes() == saved
+
+    (course / EXERCISES).write_text(edition("second"))
+    assert update(root, course) == Changes(refreshed=[EXERCISES])
+    assert notebook.read_bytes() == (course / EXERCISES).read_bytes()
+    assert (root / REPLACED / EXERCISES).read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda cells: cells[1].update(source="first  # my note"),
+        lambda cells: cells[1].update(source=" first"),
+        lambda cells: cells[0].update(cell_type="raw"),
+        lambda cells: cells[0].update(attachments={"a.png": {"image/png": "AAAA"}}),
+        lambda cells: cells[2].update(source="x"),
+        lambda cells: cells.pop(0),
+        lambda cells: cells.reverse(),
+    ],
+)
+def test_any_edit_of_a_cell_is_kept(notebook, root, course, change):
+    save_as_jupyter_does(notebook, change)
+    saved = notebook.read_bytes()
+    (course / EXERCISES).write_text(edition("first"))  # other cell ids, and nothing new to read
+    assert update(root, course) == Changes(edited=[EXERCISES])
+    (course / EXERCISES).write_text(edition("second"))
+    assert update(root, course) == Changes(outdated=[EXERCISES])
+    assert notebook.read_bytes() == saved
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_manifest_of_the_first_release_tells_reading_from_editing(root, course, edited):
+    first_release = Path(__file__).with_name("first_release_exercises.json").read_bytes()
+    (root / EXERCISES).write_bytes(first_release)
+    files = {EXERCISES: hashlib.sha256(first_release).hexdigest()}
+    (root / MANIFEST).write_text(json.dumps({"version": 1, "files": files}))
+    save_as_jupyter_does(root / EXERCISES, lambda cells: cells[-1].update(source="x" * edited))
+    expected = Changes(outdated=[EXERCISES]) if edited else Changes(refreshed=[EXERCISES])
+    assert update(root, course) == expected
+    assert manifests.read_manifest(root).keys() == set(DELIVERED)
+
+
+def open_by(sign, root, monkeypatch):
+    if sign == "checkpoint":
+        (root / "exercises/.ipynb_checkpoints").mkdir()
+        (root / "exercises/.ipynb_checkpoints/01_features-checkpoint.ipynb").touch()
+    elif sign == "server":
+        runtime = Path(os.environ["JUPYTER_RUNTIME_DIR"])
+        runtime.mkdir(exist_ok=True)
+        server = {"pid": os.getpid(), "root_dir": str(root.parent)}
+        (runtime / "jpserver-1.json").write_text(json.dumps(server))
+    else:
+        monkeypatch.setenv(sign, "1")
+
+
+@pytest.mark.parametrize("sign", ["checkpoint", "server", "JPY_PARENT_PID", "JUPYTER_SERVER_ROOT"])
+@pytest.mark.parametrize("saved", ["first edition", "my answer"])
+def test_reset_leaves_a_notebook_that_may_be_open(root, course, monkeypatch, sign, saved):
+    (root / EXERCISES).write_text(saved)
+    open_by(sign, root, monkeypatch)
+    copy = root / "exercises/01_features.clean-1.ipynb"
+    for _ in range(2):
+        assert reset(root, EXERCISES, course) == (copy, root / EXERCISES)
+    assert ((root / EXERCISES).read_text(), copy.read_text()) == (saved, "first edition")
+
+    copy.write_text("my second try")
+    assert reset(root, EXERCISES, course)[0].name == "01_features.clean-2.ipynb"
+    assert copy.read_text() == "my second try"
+
+
+@pytest.mark.parametrize("place", ["hub", "binder"])
+def test_reset_works_from_a_cell_in_a_clone(course, tmp_path, monkeypatch, place):
+    (course / "fekit").mkdir()
+    (course / "fekit/course_files.py").touch()
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for words in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Add"]):
+        subprocess.run(["git", *words], cwd=course, check=True, capture_output=True)
+    clone = course if place == "binder" else shutil.copytree(course, tmp_path / "clone")
+    (clone / EXERCISES).write_text("my answer")
+    monkeypatch.chdir(clone / "notebooks")
+    assert workspace.enclosing_clone() is None
+    monkeypatch.setenv("JPY_PARENT_PID", "1")
+    copy, own = workspace.reset_in_clone(workspace.enclosing_clone(), EXERCISES, course)
+    assert (copy.read_text(), own.read_text()) == ("first edition", "my answer")
+    monkeypatch.chdir(clone)
+    update(clone / "workspace", course)
+    for folder in (clone, clone / "workspace/exercises"):
+        monkeypatch.chdir(folder)
+        assert workspace.enclosing_clone() is None

@@ -65,8 +65,8 @@ def notices(changes: workspace.Changes) -> Iterator[str]:
     if changes.added:
         yield f"Copied {len(changes.added)} course file{'s' * (len(changes.added) > 1)}."
     for heading, names in [
-        ("Updated, as you had not changed them:", changes.refreshed),
-        ("Removed, as they have left the course and you had not changed them:", changes.removed),
+        ("Updated, as you had not edited them:", changes.refreshed),
+        ("Removed, as they have left the course and you had not edited them:", changes.removed),
         ("Kept with your changes:", changes.edited),
         ("Kept with your changes, though the course has a newer version:", changes.outdated),
         ("Kept, as they differ from the course's and may hold your work:", changes.unknown),
@@ -75,8 +75,6 @@ def notices(changes: workspace.Changes) -> Iterator[str]:
         if names:
             yield heading
             yield from (f"  {name}" for name in names)
-    if changes.outdated or changes.unknown:
-        yield (
-            "For a clean copy that keeps yours beside it, run `fekit reset NOTEBOOK` in the "
-            "workspace, or `!fekit reset NOTEBOOK` in a cell."
-        )
+    # In a cell, because after start.py the terminal has no `fekit` command.
+    if stale := [name for name in changes.outdated + changes.unknown if name.endswith(".ipynb")]:
+        yield f"For a clean copy beside yours, run `!fekit reset {stale[0]}` in a notebook's cell."
