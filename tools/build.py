@@ -18,6 +18,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from fekit.course_files import COURSE_ROOT
+from fekit.widgets.fallback import is_spare_picture
 from tools.review import problems
 from tools.sources import built_path, derive_exercises, read_source, source_files
 
@@ -34,8 +35,10 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
         client.execute(cwd=str(folder), env={**os.environ, "FEKIT_PROGRESS": no_progress})
     notebook.metadata = metadata
     for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not is_spare_picture(output)]
         for output in cell.get("outputs", []):
-            # A stored view would open as "model not found" and hide the picture.
+            # A view's id differs between runs. Without it the first picture shows: no spare needed.
             output.get("data", {}).pop(_WIDGET_VIEW, None)
             if "alt" in cell.metadata and "image/png" in output.get("data", {}):
                 output.metadata.setdefault("image/png", {})["alt"] = cell.metadata.alt

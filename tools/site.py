@@ -13,6 +13,7 @@ import nbformat
 from sphinx.cmd.build import build_main
 
 from fekit.course_files import COURSE_ROOT
+from fekit.widgets.fallback import is_note
 
 _NOTEBOOK_FOLDERS = ("notebooks", "exercises", "solutions")
 _STILL_PICTURE = "*This is a still picture. Run the notebook to move the controls.*"
@@ -63,6 +64,8 @@ def _stage_notebook(path: Path, folder: Path) -> None:
     cells = []
     for cell in notebook.cells:
         cells.append(cell)
+        if cell.cell_type == "code":  # a web page has no Run menu
+            cell.outputs = [output for output in cell.outputs if not is_note(output)]
         for output in cell.get("outputs", []):
             if picture := output.get("metadata", {}).get("image/png"):
                 cell.metadata.mystnb = {"image": {"alt": picture["alt"]}}

@@ -7,9 +7,11 @@ from html import escape
 from typing import Any, NamedTuple
 
 import ipywidgets
+from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from fekit.widgets import fallback
 from fekit.widgets.controls import Choice, Control
 from fekit.widgets.painter import Painter, house_style, new_figure
 
@@ -71,9 +73,10 @@ class Explorer:
         # An Image widget takes no alt text, so screen readers get it from a line of no height.
         unseen = {"height": "0", "overflow": "hidden", "margin": "0"}
         alt_text = ipywidgets.Label(self.alt, layout=unseen)
+        style = ipywidgets.HTML(fallback.LIVE_STYLE, layout=unseen)
         self.caption = ipywidgets.HTML()
         bar = ipywidgets.HBox(list(self.widgets.values()), layout={"flex_flow": "row wrap"})
-        self.view = ipywidgets.VBox([bar, alt_text, self.image, self.caption])
+        self.view = ipywidgets.VBox([bar, alt_text, self.image, self.caption, style])
         self.view.add_class("fekit-explorer")
 
     def _paint(self, **settings: Any) -> tuple[bytes, Readout]:
@@ -87,11 +90,7 @@ class Explorer:
         self._write_caption(*self.readout)
 
     def _write_caption(self, line: str, details: str = "") -> None:
-        code = f'<pre style="overflow-x:auto">{escape(details)}</pre>' if details else ""
-        self.caption.value = (
-            '<div class="tex2jax_ignore mathjax_ignore" role="status" style="line-height:1.4">'
-            f"{escape(line)}{code}</div>"
-        )
+        self.caption.value = _caption_html(line, details)
 
     def _on_change(self, _change: Any) -> None:
         if self._following:
@@ -127,3 +126,16 @@ class Explorer:
             "text/plain": repr(self),
         }
         return bundle, {"image/png": {"alt": self.alt}}
+
+    def _ipython_display_(self) -> None:
+        bundle, metadata = self._repr_mimebundle_()
+        display(bundle, metadata=metadata, raw=True)
+        fallback.display_fallback(bundle["image/png"], self.alt, _caption_html(*self.readout))
+
+
+def _caption_html(line: str, details: str) -> str:
+    code = f'<pre style="overflow-x:auto">{escape(details)}</pre>' if details else ""
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" role="status" style="line-height:1.4">'
+        f"{escape(line)}{code}</div>"
+    )

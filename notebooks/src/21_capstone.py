@@ -320,10 +320,11 @@ assert 0 < lead.mean() < 2 * lead.sem() and summary(final_errors)["RMSE"].idxmin
 # 4. **Read the errors**, and try the one remedy that they suggest.
 # 5. **Test for leaks, ablate, and look once.**
 #
-# Two tools go with you. `fekit.explore` tries this course's treatments on any column of any frame, reports what each does to a cross-validated score, and gives you the scikit-learn code to paste. `fekit.find_leaks` you have just used. Replace the first line below with your own `pd.read_csv(...)`, and name your target.
+# Two tools go with you. `fekit.explore` tries this course's treatments on any column of any frame, reports what each does to a cross-validated score, and gives you the scikit-learn code to paste. `fekit.find_leaks` you have just used. To use your own table, make the first line below `data = pd.read_csv("your_file.csv")`, and put the name of your target column in the second.
 
 # %%
-data, target = fekit.load("auto_mpg")[["horsepower", "weight", "year", "origin", "mpg"]], "mpg"
+data = fekit.load("auto_mpg")[["horsepower", "weight", "year", "origin", "mpg"]]
+target = "mpg"
 fekit.explore(data, target=target)
 
 # %% [markdown]
