@@ -1,5 +1,6 @@
 """A course kit on feature engineering."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +33,10 @@ _HOMES = {
     "progress": "fekit.checking.learner",
     "solution": "fekit.checking.learner",
 }
+
+# Wherever `fekit lab` did not start the kernel, this is the first chance to mend old cells.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    import_module("fekit.early_cells").load_ipython_extension(_shell)
 
 
 def __getattr__(name: str) -> Any:

@@ -21,7 +21,10 @@ _SETTINGS = {
 }
 _OVERRIDES = {
     "kernels/python3/kernel.json": {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "argv": [
+            *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+            "--ext=fekit.early_cells",
+        ],
         "display_name": "Python 3 (ipykernel)",
         "language": "python",
         "metadata": {"debugger": True},

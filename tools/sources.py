@@ -8,8 +8,9 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
+from fekit.checking.advice import folded_hints, solution_advice
 from fekit.checking.catalogue import find_exercise
-from fekit.checking.worked import RULES, Solutions, unrun
+from fekit.checking.worked import RULES, Solutions, unrun, with_import
 from fekit.course_files import COURSE_ROOT
 
 _METADATA = {
@@ -41,14 +42,15 @@ def derive_exercises(solutions_source: Path) -> NotebookNode:
     for section in solutions.sections:
         exercise = find_exercise(section.exercise_id or "")
         cells += section.task_cells(exercise)
-        help_text = f'# Stuck? Remove the next # and run this cell.\n# fekit.hint("{exercise.id}")'
-        cells.append(nbformat.v4.new_code_cell(help_text))
+        hints = folded_hints(exercise.hints, closing=solution_advice(exercise.id))
+        cells.append(nbformat.v4.new_markdown_cell(hints))
     stem = solutions_source.stem
     closing = (
         f"## Where you stand\n\nCompare your answers with the [worked solutions](../solutions/"
         f"{stem}.ipynb), or go back to [the chapter](../notebooks/{stem}.ipynb)."
     )
-    cells += [nbformat.v4.new_markdown_cell(closing), nbformat.v4.new_code_cell("fekit.progress()")]
+    progress = with_import("fekit.progress()")
+    cells += [nbformat.v4.new_markdown_cell(closing), nbformat.v4.new_code_cell(progress)]
     return _notebook(cells)
 
 

@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+GREY = "#888888"
+
 
 def prose(text: str) -> str:
     """Text as a paragraph of HTML, with `backticks` as code."""

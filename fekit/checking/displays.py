@@ -5,12 +5,13 @@ from html import escape
 from typing import NamedTuple
 
 from fekit.checking.cards import card, prose
+from fekit.checking.showing import ShownOnce
 
 _BLUE = "#0072b2"
 
 
 @dataclass(frozen=True, repr=False)
-class Hint:
+class Hint(ShownOnce):
     heading: str
     message: str
 
@@ -22,7 +23,7 @@ class Hint:
 
 
 @dataclass(frozen=True, repr=False)
-class WorkedSolution:
+class WorkedSolution(ShownOnce):
     message: str
 
     def __repr__(self) -> str:
@@ -50,7 +51,7 @@ class ChapterProgress(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Progress:
+class Progress(ShownOnce):
     chapters: dict[str, ChapterProgress]
 
     def _heading(self) -> str:

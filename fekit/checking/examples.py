@@ -12,11 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fekit.checking.advice import with_setup_advice
+from fekit.checking.cards import GREY
 from fekit.checking.case import Case, Script, Step
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import Examiner
 from fekit.checking.plain import freeze, thaw
 from fekit.checking.running import run_answer
+from fekit.checking.showing import shown
 from fekit.checking.verdict import Verdict
 from fekit.errors import FekitError
 
@@ -28,7 +31,10 @@ class Unjudged(Verdict):
     """The answer runs. Whether it is right takes a judge, which the handout does not have."""
 
     def _heading(self) -> str:
-        return f"✓ Runs, but is not marked here: {self.exercise}"
+        return f"? Runs, but is not marked here: {self.exercise}"
+
+    def _colour(self) -> str:
+        return GREY
 
 
 def pack_examples(examiner: Examiner) -> str:
@@ -51,7 +57,12 @@ def pack_examples(examiner: Examiner) -> str:
 
 
 def check_examples(answer: Any, examples: str) -> Verdict:
-    """Try `answer` on the examples that came with a homework notebook."""
+    """Try `answer` on the examples that came with a homework notebook, and show a card."""
+    return shown(with_setup_advice(judge_examples(answer, examples)))
+
+
+def judge_examples(answer: Any, examples: str) -> Verdict:
+    """The verdict of `check_examples`, without the card."""
     try:
         stored = json.loads(zlib.decompress(base64.b64decode(examples)))
     except (TypeError, ValueError, zlib.error) as error:
@@ -70,7 +81,10 @@ def check_examples(answer: Any, examples: str) -> Verdict:
         return verdict
     if stored["results"]:
         return replace(verdict, evidence=f"Right on {len(cases)} examples. Grading uses others.")
-    evidence = "Many results are right here, so test yours against what the task asks for."
+    evidence = (
+        "This check cannot tell right from wrong, because many results are right. "
+        "Test yours against what the task asks for."
+    )
     return Unjudged(exercise.id, verdict.status, evidence)
 
 

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from fekit.checking import record
+from fekit.checking.advice import solution_advice, with_setup_advice
 from fekit.checking.catalogue import chapter_exercises, find_exercise
 from fekit.checking.displays import ChapterProgress, Hint, Progress, WorkedSolution
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import Examiner
 from fekit.checking.running import own_line
+from fekit.checking.showing import shown
 from fekit.checking.verdict import Verdict
 from fekit.checking.worked import Solutions
 from fekit.course_files import chapters
@@ -26,7 +28,7 @@ def _examiner(exercise: Exercise) -> Examiner:
 
 
 def check(exercise_id: str, answer: Any) -> Verdict:
-    """Try `answer` on generated inputs. The result has `.passed` and `.message`."""
+    """Try `answer` on generated inputs and show a card. The result has `.passed` and `.message`."""
     examiner = _examiner(find_exercise(exercise_id))
     try:
         verdict = examiner.check(answer)
@@ -40,8 +42,8 @@ def check(exercise_id: str, answer: Any) -> Verdict:
         record.save(verdict)
     except OSError as error:
         note = f"(Your progress was not saved: {error.strerror}.)"
-        return replace(verdict, evidence=f"{verdict.evidence}\n{note}")
-    return verdict
+        verdict = replace(verdict, evidence=f"{verdict.evidence}\n{note}")
+    return shown(with_setup_advice(verdict))
 
 
 def hint(exercise_id: str) -> Hint:
@@ -51,8 +53,8 @@ def hint(exercise_id: str) -> Hint:
     _hints_shown[exercise_id] += 1
     message = hints[number - 1]
     if number == len(hints):
-        message += f'\nStill stuck? `fekit.solution("{exercise_id}")` shows a worked answer.'
-    return Hint(f"Hint {number} of {len(hints)}: {exercise_id}", message)
+        message += f"\n{solution_advice(exercise_id)}"
+    return shown(Hint(f"Hint {number} of {len(hints)}: {exercise_id}", message))
 
 
 def solution(exercise_id: str) -> WorkedSolution:
@@ -65,7 +67,7 @@ def solution(exercise_id: str) -> WorkedSolution:
         outputs = cell.get("outputs", [])
         printed = (out.get("text") or out["data"].get("text/plain", "") for out in outputs)
         parts += [f"```text\n{text.rstrip()}\n```" for text in printed if text[:1] != "<"]
-    return WorkedSolution("\n\n".join(parts))
+    return shown(WorkedSolution("\n\n".join(parts)))
 
 
 def progress() -> Progress:
@@ -79,4 +81,4 @@ def progress() -> Progress:
             tried=[id_ for id_ in ids if id_ in tried - passed],
             untouched=[id_ for id_ in ids if id_ not in tried | passed],
         )
-    return Progress(table)
+    return shown(Progress(table))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fekit.checking.cards import card, folded, prose
+from fekit.checking.cards import GREY, card, folded, prose
+from fekit.checking.showing import ShownOnce
 
 
 class Status(StrEnum):
@@ -19,12 +20,12 @@ _LOOKS = {
     Status.PARTIAL: ("◐ Partly right", "#0072b2"),
     Status.WRONG: ("✗ Not yet", "#d55e00"),
     Status.ERROR: ("! Error", "#d55e00"),
-    Status.NOT_ATTEMPTED: ("○ Not attempted", "#888888"),
+    Status.NOT_ATTEMPTED: ("○ Not attempted", GREY),
 }
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(ShownOnce):
     """`diagnosis` is a known mistake's sentence; `evidence` is what was observed, on `inputs`."""
 
     exercise: str
@@ -51,8 +52,11 @@ class Verdict:
     def _heading(self) -> str:
         return f"{_LOOKS[self.status][0]}: {self.exercise}"
 
+    def _colour(self) -> str:
+        return _LOOKS[self.status][1]
+
     def _repr_html_(self) -> str:
         body = "".join(prose(text) for text in (self.diagnosis, self.evidence) if text)
         if self.inputs:
             body += folded("The input it was tried on", self.inputs)
-        return card(self._heading(), body, _LOOKS[self.status][1])
+        return card(self._heading(), body, self._colour())

@@ -17,11 +17,18 @@ from fekit.course_files import chapters
 _CHECK_CALL = re.compile(r'fekit\.check\(\s*"([\w.]+)"')
 
 RULES = (
-    "**How checking works.** Edit the answer cell, run it, then run its check. The check calls "
+    "**How checking works.** Each time you open this notebook or restart its kernel, choose "
+    "**Run > Run All Cells** to load the libraries and your answers so far. Then edit an answer "
+    "cell, run it with **Shift+Enter**, and run the check below it. The check calls "
     "your code on generated inputs, so it has to work in general. Unless a task says otherwise, a "
     "Series, a frame, an array or a list will all do. A pandas result must keep the row labels of "
     "its input, and your code must leave its input unchanged."
 )
+
+
+def with_import(code: str) -> str:
+    """A cell's code that calls fekit, made to run in a kernel that has only just started."""
+    return f"import fekit\n\n{code}"
 
 
 def has_tag(cell: NotebookNode, *tags: str) -> bool:
@@ -43,10 +50,14 @@ class Section:
 
     def task_cells(self, exercise: Exercise) -> list[NotebookNode]:
         """The section as a learner gets it: the starter for the answer, and no reasoning."""
-        return [
+        cells = [
             nbformat.v4.new_code_cell(exercise.starter) if has_tag(cell, "answer") else cell
             for cell in unrun(cell for cell in self.cells if not has_tag(cell, "reasoning"))
         ]
+        for cell in cells:
+            if cell.cell_type == "code" and _CHECK_CALL.search(cell.source):
+                cell.source = with_import(cell.source)
+        return cells
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@
 #
 # ## Five minutes to find your feet
 #
-# Click on the cell below and press **Shift+Enter** to run it and move on. The chapters come with their results stored, so you can read them as they are. To bring their sliders to life, choose **Run > Run All Cells**. Do the same if you reopen a notebook and find an error box where its sliders were.
+# Click on the cell below and press **Shift+Enter** to run it and move on. The chapters come with their results stored, so you can read them as they are. To bring their sliders to life, choose **Run > Run All Cells**. Do the same each time you reopen a notebook, because a restart forgets what its cells have defined.
 
 # %%
 import fekit
@@ -24,8 +24,10 @@ ames[["Neighborhood", "GrLivArea", "YearBuilt", "SalePrice"]].head(3)
 #
 # Each chapter has a notebook of exercises. You write a small function and hand it to `fekit.check`, which tries it on several generated inputs. Here is a first attempt at the first exercise, the body mass index, with a slip in it.
 
-
 # %%
+import fekit
+
+
 def body_mass_index(patients):
     return patients["weight_kg"] / patients["height_cm"] ** 2
 
@@ -33,13 +35,25 @@ def body_mass_index(patients):
 fekit.check("features.bmi", body_mass_index)
 
 # %% [markdown]
-# The check recognised the mistake and said why it is one. **Mend the function now**, and run the cell again until the card says "Passed". If you are stuck, ask for a hint. Run the cell twice for a stronger one.
-
-# %%
-fekit.hint("features.bmi")
+# The check recognised the mistake and said why it is one. **Mend the function now**, and run the cell again until the card says "Passed". If you are stuck, click on the hint. A stronger one is folded inside it.
 
 # %% [markdown]
-# `fekit.solution("features.bmi")` shows a worked answer with its reasoning. It is worth reading even after you pass. Any right method is accepted, in pandas, numpy or scikit-learn. If your code seems to run for ever, choose **Kernel > Interrupt Kernel**.
+# <details><summary>Hint 1 of 2</summary>
+#
+# Arithmetic on a column, such as `patients["weight_kg"] * 2`, works on every row at once.
+#
+# <details><summary>Hint 2 of 2</summary>
+#
+# Turn the height into metres first. In Python a square is `** 2`.
+#
+# Still stuck? For a worked answer, run `import fekit; fekit.solution("features.bmi")` in a new cell.
+#
+# </details>
+#
+# </details>
+
+# %% [markdown]
+# A worked answer is in the [solutions](../solutions/01_features.ipynb), with its reasoning. It is worth reading even after you pass. Any right method is accepted, in pandas, numpy or scikit-learn. If your code seems to run for ever, choose **Kernel > Interrupt Kernel**.
 #
 # ## The map
 #
@@ -74,12 +88,14 @@ fekit.hint("features.bmi")
 # Every check is remembered, across restarts. Run this cell whenever you want to see where you are.
 
 # %%
+import fekit
+
 fekit.progress()
 
 # %% [markdown]
 # ## Keeping your work
 #
-# **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To get a clean one back, run `!fekit reset exercises/01_features.ipynb` in a cell. Your version is kept beside it.
+# **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To start one afresh, run `!fekit reset exercises/01_features.ipynb` in a new cell. It puts a clean copy beside yours, and tells you its name.
 #
 # **On Binder, nothing is kept.** The session is erased when you leave, or after about ten minutes without activity, and your progress with it. Save each notebook that you care about with **File > Download**, and drag it back into the file list next time.
 #

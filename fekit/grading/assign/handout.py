@@ -1,24 +1,24 @@
 """The notebook that students fill in."""
 
 import re
-import textwrap
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from fekit.checking.examples import check_examples, pack_examples
+from fekit.checking.examples import judge_examples, pack_examples
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import Examiner
 from fekit.checking.learner import PRACTICE_SEED
-from fekit.checking.worked import RULES, Solutions
+from fekit.checking.worked import RULES, Solutions, with_import
 from fekit.grading.assignment import Assignment, is_built_in
 
 PRIVATE_SETUP = "import numpy as np\nimport pandas as pd\n\nimport fekit"
 _HANDING_IN = (
     "**Handing in.** Keep the name of each answer as it is given, and hand in this `.ipynb` file. "
     "It is run from top to bottom, and then each answer is tried on inputs that you have not "
-    "seen. You may add cells. If you define an answer twice, the later one counts."
+    "seen. You may add cells. An answer counts as it stood at its check or as it stands at the "
+    "end, whichever is better."
 )
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # The handout travels alone, so a link to another course file would lead nowhere.
@@ -65,17 +65,12 @@ def _check_cells(exercise: Exercise) -> list[NotebookNode]:
     try:
         examples = pack_examples(Examiner(exercise, PRACTICE_SEED))
         # The examples are no use unless the solution still passes after their journey as text.
-        if not all(check_examples(reference, examples) for reference in exercise.references):
+        if not all(judge_examples(reference, examples) for reference in exercise.references):
             return []
     except (TypeError, ValueError):
         return []
-    name, lines = f"examples_for_{exercise.name}", textwrap.wrap(examples, 4000)
-    stored = f'# Examples for the check below. Run this cell as it is.\n{name} = """\n'
-    return [
-        new_code_cell(stored + "\n".join([*lines, '"""']), metadata=_hidden()),
-        new_code_cell(f"fekit.check_examples({exercise.name}, {name})"),
-    ]
-
-
-def _hidden() -> dict[str, object]:
-    return {"jupyter": {"source_hidden": True}, "editable": False}
+    # On one line, which an editor does not wrap, and in the cell that needs it.
+    name = f"examples_for_{exercise.name}"
+    stored = f'# The examples, packed as text. Run this cell as it is.\n{name} = "{examples}"'
+    check = with_import(f"{stored}\nfekit.check_examples({exercise.name}, {name})")
+    return [new_code_cell(check, metadata={"editable": False})]
