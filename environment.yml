@@ -31,3 +31,4 @@ dependencies:
   - pip
   - pip:
       - -e .
+      - pyseccomp>=0.1.2  # conda-forge does not have it

@@ -26,7 +26,8 @@ def test_conda_has_the_same_dependencies():
     python, *packages, pip, from_pip = environment["dependencies"]
     assert environment["channels"] == ["conda-forge", "nodefaults"]
     assert re.fullmatch(r"python=3\.\d+", python), "Binder reads no other form"
-    assert (pip, from_pip) == ("pip", {"pip": ["-e ."]})
+    assert (pip, from_pip["pip"][0]) == ("pip", "-e .")
+    packages += from_pip["pip"][1:]
     listed = {package.replace("matplotlib-base", "matplotlib") for package in packages}
     for_tests = set(PROJECT["optional-dependencies"]["test"])
     assert listed - for_tests == set(PROJECT["dependencies"]) - for_tests
