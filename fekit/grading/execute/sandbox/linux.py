@@ -3,7 +3,6 @@
 import ctypes
 import errno
 import os
-import platform
 import socket
 import struct
 from pathlib import Path
@@ -16,16 +15,13 @@ BIND, RECURSIVE, PRIVATE = 0x1000, 0x4000, 0x40000
 PARENT_DEATH_SIGNAL, DUMPABLE, ADOPT_ORPHANS = 1, 4, 36
 NOBODY = 65534
 
-_SECCOMP, _NO_NEW_PRIVILEGES = 22, 38
+_NO_NEW_PRIVILEGES = 38
 _CAPABILITIES_V3 = 0x20080522
 
 # Namespaces do not cover these: memory that belongs to no process, and the user's key rings.
-# In order: memfd_create, shmget, msgget, semget, add_key, request_key, keyctl.
-_ARCHITECTURES = {
-    "x86_64": {"audit": 0xC000003E, "socket": 41, "refused": (319, 29, 68, 64, 248, 249, 250)},
-    "aarch64": {"audit": 0xC00000B7, "socket": 198, "refused": (279, 194, 186, 190, 217, 218, 219)},
-}
-_IO_URING_SETUP, _MEMFD_SECRET, _X32_CALLS = 425, 447, 0x40000000
+_UNCONFINED = ("memfd_create", "shmget", "msgget", "semget", "add_key", "request_key", "keyctl")
+# By number, which is the same on all common processors, since an old libseccomp lacks the names.
+_IO_URING_SETUP, _MEMFD_SECRET = 425, 447
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -92,18 +88,20 @@ def drop_capabilities() -> None:
 
 
 def refuse_unconfined_calls() -> None:
-    """Install a seccomp filter, on the processors whose call numbers are listed above."""
-    numbers: Any = _ARCHITECTURES.get(platform.machine())
-    if numbers is None:
-        return
-    load, if_equal, if_at_least, answer = 0x20, 0x15, 0x35, 0x06
-    allow, refuse = (answer, 0, 0, 0x7FFF0000), (answer, 0, 0, 0x50000 | errno.EPERM)
-    program = [(load, 0, 0, 4), (if_equal, 1, 0, numbers["audit"]), refuse]
-    program += [(load, 0, 0, 0), (if_at_least, 0, 1, _X32_CALLS), refuse]
-    for number in (*numbers["refused"], _IO_URING_SETUP, _MEMFD_SECRET):
-        program += [(if_equal, 0, 1, number), refuse]
-    # A virtual machine's sockets to its host ignore network namespaces.
-    program += [(if_equal, 0, 3, numbers["socket"]), (load, 0, 0, 16)]
-    program += [(if_equal, 0, 1, socket.AF_VSOCK), refuse, allow]
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
-    _call("prctl", _SECCOMP, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0)
+    """Install a seccomp filter, which every process started from this one inherits."""
+    try:
+        import pyseccomp as seccomp
+    except ImportError:
+        raise SystemExit("pyseccomp is missing. Install it with `pip install pyseccomp`") from None
+    except (RuntimeError, OSError):
+        raise SystemExit(
+            "libseccomp is missing. Install the system's package libseccomp2 or libseccomp"
+        ) from None
+    refuse, rules = seccomp.ERRNO(errno.EPERM), seccomp.SyscallFilter(seccomp.ALLOW)
+    rules.set_attr(seccomp.Attr.ACT_BADARCH, refuse)
+    for call in (*_UNCONFINED, _IO_URING_SETUP, _MEMFD_SECRET):
+        rules.add_rule(refuse, call)
+    # A virtual machine's sockets to its host ignore network namespaces. The kernel reads only
+    # the low half of the argument, so the filter must too.
+    rules.add_rule(refuse, "socket", seccomp.Arg(0, seccomp.MASKED_EQ, 0xFFFFFFFF, socket.AF_VSOCK))
+    rules.load()

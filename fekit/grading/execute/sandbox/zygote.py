@@ -31,6 +31,8 @@ def main(settings: dict[str, Any]) -> None:
     if settings["isolation"] == "sandbox":
         view = View(settings["hidden"])
         _enter_namespaces(control)
+        # Only now, or a missing library would pass for missing namespaces, which have a fallback.
+        linux.refuse_unconfined_calls()
         own_pids = os.open("/proc/self/ns/pid", os.O_RDONLY)
 
     gc.disable()
@@ -118,7 +120,6 @@ def _enter_sandbox(view: View, root: str, limits: Limits) -> None:
     os.chroot(".")
     os.chdir("/")
     linux.drop_capabilities()
-    linux.refuse_unconfined_calls()
     _honour_own_signals()
 
 
