@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fekit.checking.cards import prose
-from fekit.checking.verdict import Status
+from fekit.checking.verdict import _LOOKS, Status
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Marked
 from fekit.grading.report.grade import Grade, number
@@ -16,13 +16,6 @@ from fekit.grading.report.matching import Filled
 
 _MOST_BARS = 12
 _MOST_MISTAKES = 15
-_LOOKS = {
-    Status.PASSED: ("Passed", "#009e73"),
-    Status.PARTIAL: ("Partly right", "#56b4e9"),
-    Status.WRONG: ("Wrong", "#d55e00"),
-    Status.ERROR: ("Error", "#e69f00"),
-    Status.NOT_ATTEMPTED: ("Not attempted", "#999999"),
-}
 _templates = Environment(
     loader=PackageLoader("fekit.grading.report"),
     autoescape=True,
@@ -31,8 +24,12 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(number=number, prose=lambda text: Markup(prose(text)))
-_templates.globals.update(looks=_LOOKS)
+_templates.filters.update(
+    number=number,
+    prose=lambda text: Markup(prose(text)),
+    card=lambda verdict: Markup(verdict._repr_html_()),
+)
+_templates.globals.update(looks=_LOOKS, Status=Status)
 
 
 class Bar(NamedTuple):
@@ -68,7 +65,6 @@ def class_report(
         graded=len(graded),
         bars=_histogram(totals, assignment.maximum),
         statuses=statuses,
-        passed=Status.PASSED,
         mistakes=mistakes.most_common(_MOST_MISTAKES),
         lists=lists,
         filled=filled,
