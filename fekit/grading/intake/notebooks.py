@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fekit.grading.intake.files import Unreadable
 from fekit.grading.limits import MB
@@ -31,21 +31,7 @@ def code_cells(content: bytes) -> dict[int, str]:
 
 def read_notebook(content: bytes) -> Notebook:
     """Raises Unreadable, with what the file is instead."""
-    if not content.strip():
-        raise Unreadable("the file is empty")
-    for signature, kind in _OTHER_KINDS.items():
-        if re.match(signature, content):
-            raise Unreadable(f"the file is {kind}, not a notebook")
-    if content.count(b"[") + content.count(b"{") > _MOST_CONTAINERS:
-        raise Unreadable("the notebook's stored output is too large to read")
-    try:
-        notebook = json.loads(content)
-    except UnicodeDecodeError as error:
-        raise Unreadable("the file is not UTF-8 text, as a notebook is") from error
-    except (ValueError, RecursionError) as error:
-        if content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
-            raise Unreadable("the notebook is cut short or damaged (not valid JSON)") from error
-        raise Unreadable("the file is not a notebook") from error
+    notebook = _parse(content)
     try:
         cells, text = {}, []
         for number, cell in enumerate(notebook["cells"], start=1):
@@ -59,6 +45,24 @@ def read_notebook(content: bytes) -> Notebook:
     if sum(map(len, cells.values())) > _MOST_CODE:
         raise Unreadable(f"the notebook has more than {_MOST_CODE // MB} MB of code")
     return Notebook(cells, text)
+
+
+def _parse(content: bytes) -> Any:
+    if not content.strip():
+        raise Unreadable("the file is empty")
+    for signature, kind in _OTHER_KINDS.items():
+        if re.match(signature, content):
+            raise Unreadable(f"the file is {kind}, not a notebook")
+    if content.count(b"[") + content.count(b"{") > _MOST_CONTAINERS:
+        raise Unreadable("the notebook's stored output is too large to read")
+    try:
+        return json.loads(content)
+    except UnicodeDecodeError as error:
+        raise Unreadable("the file is not UTF-8 text, as a notebook is") from error
+    except (ValueError, RecursionError) as error:
+        if content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+            raise Unreadable("the notebook is cut short or damaged (not valid JSON)") from error
+        raise Unreadable("the file is not a notebook") from error
 
 
 def cells_defining(name: str, cells: dict[int, str]) -> list[int]:
