@@ -98,9 +98,25 @@ LAYOUTS = {
         ["ann/draft.ipynb", "ann/final.ipynb", "bo/old/hw.ipynb", "bo/bo_v2.ipynb"],
         ["ann", "bo"],
     ),
-    "odd_names": (
-        ["ann/hw.ipynb", "bo/hw.ipynb", "cy/monday.ipynb", "cy/really.ipynb"],
+    "numbered_versions": (
+        ["ann/hw.ipynb", "bo/hw.ipynb", "cy/hw (1).ipynb", "cy/hw (2).ipynb"],
         ["ann", "bo", "cy"],
+    ),
+    "topics": (
+        [f"{who}/{what}.ipynb" for who in ("ann", "bo", "cy") for what in ("lasso", "ridge")],
+        ["ann", "bo", "cy"],
+    ),
+    "weekdays": (
+        ["Monday 9am/ann.ipynb", "Friday lab/bo.ipynb", "Friday Eze/ridge.ipynb"],
+        ["ann", "bo", "Friday Eze"],
+    ),
+    "from_email": (
+        ["ann/hw.ipynb", "bo/hw.ipynb", "from email/cy.ipynb", "from email/di.ipynb"],
+        ["ann", "bo", "cy", "di"],
+    ),
+    "zipped_by_drive": (
+        [f"HW1-20261001T101010Z-1-001/HW1/hw - {who}.ipynb" for who in ("Ann Lee", "Bo Kim")],
+        ["Ann Lee", "Bo Kim"],
     ),
     "workspace": (["ann/exercises/02_scaling.ipynb", "ann/solutions/02_scaling.ipynb"], ["ann"]),
     "dated_first": (
@@ -138,6 +154,10 @@ AMBIGUOUS = {
     "one_among_students": (
         ["ann/hw.ipynb", "bo/hw.ipynb", "kim/cy/hw.ipynb", "kim/di/hw.ipynb"],
         {"sections": ["ann", "bo", "cy", "di"], "folders": ["ann", "bo", "kim"]},
+    ),
+    "loose_among_students": (
+        [f"{name}.ipynb" for name in ("al/hw", "bo/hw", "cy/ridge", "odds/di", "odds/ed")],
+        {"sections": ["al", "bo", "cy", "di", "ed"], "folders": ["al", "bo", "cy", "odds"]},
     ),
     "course_and_section": (
         ["cs_1_71_a.ipynb", "cs_1_72_b.ipynb", "cs_2_73_c.ipynb"],
@@ -205,6 +225,38 @@ def test_an_ambiguous_layout_is_refused_with_advice_that_works(tmp_path, layout)
     assert {choice: list(found_in(tmp_path, choice)) for choice in advised} == readings
 
 
+def test_a_refusal_names_every_folder_in_doubt_and_what_to_do_if_they_differ(tmp_path):
+    names = ["al/hw", "bo/hw", "cy/monday", "cy/really", "odds/di", "odds/ed"]
+    write_files(tmp_path, {f"{name}.ipynb": RIGHT for name in names})
+    with pytest.raises(FekitError, match=r"cy \(monday, really\), odds \(di, ed\) .* first move"):
+        found_in(tmp_path)
+    for name in ("di.ipynb", "ed.ipynb"):
+        (tmp_path / "odds" / name).rename(tmp_path / name)
+    (tmp_path / "odds").rmdir()
+    assert list(found_in(tmp_path, "folders")) == ["al", "bo", "cy", "di", "ed"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("Cy Ode - Ziggurat", {2}),
+        ("Ziggurat - Cy Ode(1)", {2}),
+        ("Copy of Ziggurat - Cy Ode (1)", {2}),
+        ("ziggurat_Cy_Ode", {2}),
+        ("Ode, Cy ziggurat final", {2}),
+        ("ziggurat_13", set()),
+        ("Mary Cy Ode ziggurat", set()),
+        ("Cy Ode - Ziggurat - Bo Kim", set()),
+    ],
+)
+def test_a_name_beside_the_title_reaches_its_row(tmp_path, name, rows):
+    names = [name, "Di Ng - Ziggurat", "Ed Oz - Ziggurat"]
+    students = []
+    found_in(write_files(tmp_path, {f"{n}.ipynb": RIGHT for n in names}), None, CLASS, students)
+    assert len(students) == 3
+    assert {row for student in students for row in student.match(CLASS).rows} == rows
+
+
 def test_a_gradebook_settles_a_layout_and_joins_a_login_to_its_student(tmp_path):
     names = ["red/alee.ipynb", "red/bkim.ipynb", "blue/Cy Ode.ipynb", "leeann_11_9_x.pdf"]
     found = found_in(write_files(tmp_path, dict.fromkeys(names, RIGHT)), roster=CLASS)
@@ -228,6 +280,13 @@ def test_a_zip_with_numbers_in_its_name_may_be_a_class_or_an_upload(tmp_path):
     whole = write_zip(tmp_path / "cs_101_2026_fall.zip", {"ann.ipynb": RIGHT, "bo.ipynb": RIGHT})
     assert list(opened(whole)) == list(opened(tmp_path)) == ["ann", "bo"]
     assert list(opened(write_zip(tmp_path / "li_1_91_hw.zip", {"hw.ipynb": RIGHT}))) == ["li"]
+
+
+def test_a_listed_student_is_not_lost_in_a_folder_that_is_nobodys(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["alee/hw.ipynb", "x/bkim.ipynb", "x/hw.ipynb"], RIGHT))
+    with pytest.raises(FekitError, match="--layout sections"):
+        found_in(tmp_path, roster=CLASS)
+    assert list(found_in(tmp_path, "sections", CLASS)) == ["alee", "bkim", "hw"]
 
 
 def test_a_numbered_section_is_not_the_student_of_that_number(tmp_path):

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from fekit.errors import FekitError
 from fekit.grading.intake.entries import COPY, Entry, entries
@@ -17,6 +18,23 @@ _PAPERWORK = re.compile(r"(?i)(readme|licen[sc]e|requirements).*|index\.html|.*\
 _DRIVE_COPY = re.compile(r"\S\(\d+\)$")
 _MOST_VERSIONS = 3
 _IN_A_SECTION = "in a section"
+
+
+class _Title(NamedTuple):
+    """What most names in a folder share: whole pieces between dashes, and single words."""
+
+    pieces: set[str]
+    words: set[str]
+
+
+def _title(names: list[str]) -> _Title:
+    def common(parts: Iterable[str]) -> set[str]:
+        return {part for part, count in Counter(parts).items() if count > max(1, len(names) / 2)}
+
+    return _Title(
+        common(piece for name in names for piece in name.split(" - ")[1:]),
+        common(word for name in names for word in set(words(name))),
+    )
 
 
 @dataclass
@@ -44,31 +62,39 @@ class Layout:
         working = [entry for entry in siblings if entry.has_work]
         is_alone = may_wrap and len(working) == 1
         folders = [entry for entry in working if entry.is_folder]
-        doubtful = self._doubtful(folders, is_alone) if choice is None else []
-        endings = Counter(piece for entry in working for piece in entry.name.split(" - ")[1:])
-        titles = {piece for piece, count in endings.items() if count > max(1, len(working) / 2)}
+        # Among students' own folders, --layout sections speaks only of those that were in doubt.
+        is_mixed = choice == "sections" and not is_alone and any(map(_is_one_students, folders))
+        doubtful = self._doubtful(folders, is_alone) if choice is None or is_mixed else []
+        title = _title([entry.name for entry in working])
         for entry in siblings:
             wraps = is_alone and entry.has_work
+            told = None if is_mixed and entry not in doubtful else choice
             if self._is_stray(entry):
                 self.strays += entry.files
-            elif entry.is_folder and self._holds_students(entry, wraps, choice):
+            elif entry.is_folder and self._holds_students(entry, wraps, told):
                 is_part = is_section(entry.name) or not (wraps or is_generic(entry.name))
                 within = _IN_A_SECTION if choice == "sections" and is_part else choice
                 yield from self._among(
                     entry.children, entry.name if is_part else section, within, wraps
                 )
             elif entry in doubtful:
-                raise _ambiguous(entry, is_alone)
+                unsure = [one for one in doubtful if not self._holds_students(one, wraps, choice)]
+                raise _ambiguous(unsure, is_alone)
             else:
-                yield _submission(entry, self._student(entry.name, titles), section)
+                yield _submission(entry, self._student(entry.name, title), section)
 
-    def _student(self, name: str, titles: set[str]) -> str:
-        """Google Classroom calls each student's copy `Ann Lee - <title>`."""
-        if " - " not in name or COPY.search(name):  # a numbered copy may be a namesake's
+    def _student(self, name: str, title: _Title) -> str:
+        """The name without the title, as in Google Classroom's `Ann Lee - <title>`."""
+        if COPY.search(name):  # a numbered copy may be a namesake's
             return name
-        personal = [one for one in name.split(" - ") if not is_generic(one) and one not in titles]
-        is_known = len(personal) == 2 and self.is_known(personal[0]) and " " in personal[0]
-        return personal[0] if len(personal) == 1 or is_known else name
+        pieces = [one for one in name.split(" - ") if not (is_generic(one) or one in title.pieces)]
+        if " - " in name and len(pieces) == 1:
+            return pieces[0]
+        if len(pieces) == 2 and " " in pieces[0] and self.is_known(pieces[0]):
+            return name if self.is_known(pieces[1]) else pieces[0]
+        rest = " ".join(personal_words(name, ignored=title.words))
+        is_full_name = re.fullmatch(r"\D+ \D+", rest) and self.is_known(rest)
+        return rest.title() if is_full_name and not self.is_known(name) else name
 
     def _is_stray(self, entry: Entry) -> bool:
         if entry.has_work or self.is_known(entry.name) or self._is_shared(entry):
@@ -120,25 +146,24 @@ class Layout:
     def _doubtful(self, folders: list[Entry], is_alone: bool) -> list[Entry]:
         """The folders whose notebooks seem to bear several people's names."""
         seen = Counter(name for folder in folders for name in folder.names)
-
-        def is_suspect(folder: Entry) -> bool:
-            if folder.is_workspace:
-                return False
-            if self.is_known(folder.name):  # a section's number may also be a student's
-                return self._known_in(folder) > 1
-            return (
-                (len(folder.names) > 1 and min(seen[name] for name in folder.names) < 3)
-                or folder.copies > 1
-                or (is_alone and any(_DRIVE_COPY.search(one.name) for one in folder.work))
-                or folder.numbered > (1 if is_alone else _MOST_VERSIONS)
-            )
-
-        suspects = list(filter(is_suspect, folders))
-        # Among folders that are clearly students', a few oddly named notebooks prove nothing.
+        topics = {name for name, count in seen.items() if count > 2}  # too common to be people
         sizes = Counter(len(folder.names) for folder in folders)
-        if sizes[0] + sizes[1] / 3 < 2 * len(suspects):
-            return suspects
-        return [one for one in suspects if not _could_be_versions(one)]
+        unknown = [one for one in folders if not (one.is_workspace or self.is_known(one.name))]
+        named = [one for one in unknown if len(one.names) > 1 and one.names - topics]
+        numbered = [one for one in unknown if _has_numbered_work(one, is_alone)]
+        # Among folders that are clearly students', a few numbered copies are versions.
+        if sizes[0] + sizes[1] / 3 >= 2 * len({*named, *numbered}):
+            numbered = [one for one in numbered if not _could_be_versions(one)]
+        # A section's number may also be a student's.
+        listing = [one for one in folders if not one.is_workspace and self._known_in(one) > 1]
+        suspects = {*named, *numbered, *listing, *filter(self._known_in, unknown)}
+        return [one for one in folders if one in suspects]
+
+
+def _has_numbered_work(folder: Entry, is_alone: bool) -> bool:
+    if is_alone and any(_DRIVE_COPY.search(one.name) for one in folder.work):
+        return True
+    return folder.copies > 1 or folder.numbered > (1 if is_alone else _MOST_VERSIONS)
 
 
 def _is_named_for_many(folder: Entry, choice: str | None) -> bool:
@@ -154,23 +179,32 @@ def _has_signs_of_students(folder: Entry) -> bool:
     return bool(folder.names or folder.copies) or folder.numbered > 1
 
 
+def _is_one_students(folder: Entry) -> bool:
+    return not (_has_signs_of_students(folder) or _is_named_for_many(folder, None))
+
+
 def _could_be_versions(folder: Entry) -> bool:
     named_folders = [one for one, label in folder.work.items() if one.is_folder and label]
     is_few = len(folder.work) <= MOST_NOTEBOOKS and len(folder.names) <= _MOST_VERSIONS
     return is_few and len(named_folders) < 2
 
 
-def _ambiguous(entry: Entry, is_alone: bool) -> FekitError:
-    inside = listed([child.name for child in entry.work], 4)
+def _ambiguous(folders: list[Entry], is_alone: bool) -> FekitError:
+    """All are named, since the teacher's answer will hold for all."""
+    shown = [
+        f"{one.folder / one.name} ({listed([child.name for child in one.work], 4)})"
+        for one in folders
+    ]
     several = (
         "`--layout files` if each notebook is another student's"
         if is_alone
-        else "`--layout sections` if each folder or zip holds several students"
+        else "`--layout sections` if such a folder or zip holds several students"
     )
+    mixed = " If some are of each kind, first move the students out of the shared ones."
     return FekitError(
-        f"Nothing was graded, because {entry.folder / entry.name} ({inside}) could hold the work "
-        f"of one student or of several. Add {several}, or `--layout folders` if each folder or "
-        "zip is one student's."
+        f"Nothing was graded, because {listed(shown, 30)} could hold the work of one student or "
+        f"of several. Add {several}, or `--layout folders` if each folder or zip is one "
+        f"student's.{mixed if len(folders) > 1 else ''}"
     )
 
 

@@ -20,15 +20,18 @@ _WORK_WORDS = """
 _VAGUE_WORDS = """
     my the of and for on all v ch ex ps set rev main new old done complete first second last try
     start here good bad best better worse right wrong full half blank again early other real mine
-    after by
+    after by from via
 """
 _SECTION = re.compile(
     r"(?i)(section|sect|sec|tutorial|tut|period|cohort|class|lab)"
     r"([\W_]+(?!late$|all$|new$|old$|v\d)\w{1,4}|\d+[a-z]?|(?-i:[A-Z]))"
-    r"|(mon|tues|wednes|thurs|fri)day.*"
+    # Monday and Friday are given names too.
+    r"|(mon|tues|wednes|thurs|fri)days?"
+    r"(.*\d.*|[\W_]+(\w|[ap]m|morning|afternoon|evening|lab|section|group|class|tutorial)s?)?"
 )
 _EXTENSION = re.compile(r"(?i)\.ipynb\b.*$|\.zip$|\.tar\.\w+$")
-_COPY_OR_DATE = re.compile(r" ?\(\d+\)|20\d\d[-_.]\d\d[-_.]\d\d")
+# The last is what Google Drive adds to the name of a folder that it zips.
+_COPY_OR_DATE = re.compile(r" ?\(\d+\)|20\d\d[-_.]\d\d[-_.]\d\d|-20\d{6}T\d{6}Z(-\d+)*")
 
 
 def letters(name: str) -> str:

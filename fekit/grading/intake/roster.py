@@ -24,11 +24,15 @@ class Person:
 
 
 class Match(NamedTuple):
-    """Places in the roster: one, or a group's. If there are none, `cause` may say why."""
+    """Places in the roster: one, or a group's. If there are none, `cause` may say why.
+
+    It `is_partial` if it may be a group's, and only the member who handed it in is known.
+    """
 
     rows: frozenset[int] = frozenset()
     cause: str = ""
     is_group: bool = False
+    is_partial: bool = False
 
 
 def plain_id(text: str) -> str:
@@ -53,7 +57,7 @@ class Roster:
         for row, person in enumerate(people):
             keys = [("id", person.id), *(("name", key) for key in name_orders(person.name))]
             keys += [("alias", plain_id(alias.casefold())) for alias in person.aliases]
-            keys += [("group", letters(group)) for group in person.groups]
+            keys += [("group", letters(group) or group) for group in person.groups]
             for key in keys:
                 self._index[key].add(row)
 
@@ -71,6 +75,16 @@ class Roster:
             return _ascii(name) in {_ascii(person.name), *name_orders(_drop_accented(person.name))}
         return False
 
+    def members(self, group: str, uploader: Person | None) -> frozenset[int]:
+        """Canvas drops punctuation from a group's name, so the uploader's own group decides."""
+        if self.site != CANVAS or not uploader:
+            rows = self._rows("group", letters(group))
+            is_one = self.site != CANVAS or len({self.people[row].groups[0] for row in rows}) == 1
+            return rows if is_one else frozenset()
+        own = [one for one in uploader.groups if letters(group) in (letters(one), _ascii(one))]
+        rows = self._rows("group", letters(own[0]) or own[0]) if own else frozenset()
+        return frozenset(row for row in rows if own[0] in self.people[row].groups)
+
     def named(self, name: str) -> frozenset[int]:
         """Everyone whom a file of this name may belong to, by login, number or full name."""
         if not self.people:
@@ -78,7 +92,7 @@ class Roster:
         if rows := self._exactly(name):
             return rows
         parts = personal_words(name)
-        pieces = [" ".join(parts), *name.split(" - ")]
+        pieces = [" ".join(parts), *re.sub(r"\(\d+\)$", "", name).split(" - ")]
         rows = frozenset().union(*(self._exactly(piece, by_id=False) for piece in pieces))
         return rows or self._by_parts(parts)
 
@@ -101,16 +115,19 @@ class Roster:
     def _by_number(self, name: str, site_id: str) -> Match:
         rows, person = self._rows("id", plain_id(site_id)), self.with_id(self.site, site_id)
         is_theirs = person is not None and letters(name) in name_orders(person.name)
-        if not is_theirs and (members := self._rows("group", letters(name))):
+        if not is_theirs and (members := self.members(name, person)):
             return Match(members, is_group=True)
         if not person:
             return Match()
         others = not is_theirs and self._rows("name", letters(name))
-        anonymous = name.startswith(ANONYMOUS) or not person.name
+        is_dropped = name == site_id and not _ascii(person.name)  # no letter of it was kept
+        anonymous = name.startswith(ANONYMOUS) or is_dropped or not person.name
         if not others and (anonymous or self.agrees(name, person)):
             return Match(rows)
+        if self._rows("group", letters(name)):
+            return Match(cause=f"it was handed in by {person.name}, who is not in that group")
         if self.site == CANVAS and not others:  # a group's file bears one member's id
-            return Match(rows, is_group=True)
+            return Match(rows, is_partial=True)
         return Match(cause=f"the gradebook gives the id {site_id} to {person.name}")
 
     def _by_parts(self, parts: list[str]) -> frozenset[int]:
