@@ -43,6 +43,9 @@ def register(subparsers: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("--column", metavar="TITLE", help="the gradebook's column to fill in")
     parser.add_argument(
+        "--groups", type=Path, metavar="CSV", help="a Canvas group set, to mark every member"
+    )
+    parser.add_argument(
         "--layout",
         choices=["files", "folders", "sections", "single", "canvas"],
         help="needed only if fekit asks: a student for each notebook, one for each folder, several "
@@ -153,11 +156,14 @@ def _open_gradebook(
     """The one given now or else last time, with the column named now or else last time."""
     from fekit.grading.report.columns import choose_column
     from fekit.grading.report.gradebook import read_gradebook
+    from fekit.grading.report.groups import read_groups
 
     store.gradebook = args.gradebook or store.gradebook
     if not store.gradebook:
         if args.column:
             raise FekitError("--column names a column of the file given with --gradebook.")
+        if args.groups:
+            raise FekitError("--groups fills in the file given with --gradebook.")
         return None
     book = read_gradebook(store.gradebook)
     # A column that fekit once chose for being empty may since have been filled by the teacher.
@@ -166,6 +172,9 @@ def _open_gradebook(
     store.column_was_named = bool(args.column) or (again and store.column_was_named)
     choose_column(book, column, assignment.name, assignment.maximum)
     store.column = book.header[book.grade_column]
+    store.groups = args.groups or store.groups
+    if store.groups:
+        book.groups = read_groups(store.groups, book)
     return book
 
 

@@ -5,11 +5,25 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from fekit.errors import FekitError
 from fekit.grading.limits import MB
 
-LARGEST = 32 * MB
+_LARGEST = 32 * MB
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
+
+
+def read_text(path: Path) -> tuple[str, str]:
+    """The text of a table that the teacher names, and its encoding."""
+    if path.stat().st_size > _LARGEST:
+        raise FekitError(f"{path} is larger than {_LARGEST // MB} MB, which no class list is.")
+    text, encoding = decode(path.read_bytes())
+    if "\0" in text:
+        raise FekitError(
+            f"{path} is a workbook, or some other file than text. Save it as CSV UTF-8."
+        )
+    return text, encoding
 
 
 def decode(content: bytes) -> tuple[str, str]:
@@ -25,7 +39,7 @@ def decode(content: bytes) -> tuple[str, str]:
 
 def tables(text: str) -> Iterator[tuple[str, list[list[str]]]]:
     """Each separator by which the text can be read, with the rows that are not blank."""
-    csv.field_size_limit(LARGEST)  # a worksheet may hold whole essays
+    csv.field_size_limit(_LARGEST)  # a worksheet may hold whole essays
     for delimiter in ",;\t":
         stream = io.StringIO(text, newline="")
         reader = csv.reader(stream, delimiter=delimiter, strict=True)

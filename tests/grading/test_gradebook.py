@@ -128,6 +128,43 @@ def test_other_files_are_refused(tmp_path, content, cause):
         filled(tmp_path, content, [])
 
 
+@pytest.mark.parametrize("label", ["    Points Possible", "Points Possible", "    Mögliche Punkte"])
+def test_points_possible_count_wherever_sorting_has_put_them(tmp_path, label):
+    header, posting, points, *people = CANVAS.replace("    Points Possible", label).splitlines()
+    average = "Average,,,,,4,17,"
+    shuffled = "\n".join([header, people[0], points, *people[1:], average, posting])
+    result, _ = filled(tmp_path, shuffled, [scored("br3", 5)])
+    expected = [header, posting, points, *people[:2], '"Roy, Bo",13,00789,br3,A,,10,', average]
+    assert result.decode().splitlines() == expected
+
+
+def test_the_summary_says_when_the_points_possible_are_unknown(tmp_path):
+    (tmp_path / "book.csv").write_text("Student,ID,Section,hw (1)\nAnn,1,A,")
+    book = read_gradebook(tmp_path / "book.csv")
+    choose_column(book, None, "hw", 10)
+    assert "out of 10, since it gives no points possible" in fill(book, [], 10).summary
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (CANVAS, 0, 1),
+        (CANVAS, 4, 1),
+        (CANVAS, 6, 4),
+        (MOODLE, 0, 3),
+        (MOODLE, 1, 2),
+        (MOODLE, 4, 8),
+    ],
+)
+def test_moved_columns_are_refused_with_their_order(tmp_path, text, old, new):
+    rows, out = table(text.encode()), io.StringIO()
+    for row in rows:
+        row.insert(new, row.pop(old))
+    csv.writer(out).writerows(rows)
+    with pytest.raises(FekitError, match="have been moved.* order: (Student, ID|Identifier|Grade)"):
+        filled(tmp_path, out.getvalue(), [])
+
+
 def cells(result, column):
     return [row[column] for row in table(result, "utf-8-sig")[1:]]
 
@@ -184,6 +221,9 @@ def test_causes_are_named(tmp_path):
     assert set(lists) == {"Anonymous", "Unknown", "Test"}
     result, lists = filled(tmp_path, CANVAS, [scored("team_2", 5, "Canvas", "13")])
     assert cells(result, 6)[4] == "10" and lists["Group"] == ["team_2 (Roy, Bo)"]
+    nameless = [scored("13", 5, "Canvas", "13")]
+    assert "Group" in filled(tmp_path, CANVAS, nameless)[1]
+    assert "Group" not in filled(tmp_path, CANVAS.replace("Roy, Bo", "王, 伟"), nameless)[1]
     for text, no in ((MOODLE, "No"), (GERMAN, "Nein")):
         locked = text.replace("Yes,-", f"{no},-")
         result, lists = filled(tmp_path, locked, [scored("Bo Roy", 5, "Moodle", "13")])

@@ -258,6 +258,58 @@ def test_two_runs_at_once_are_refused(course):
     assert "Another run" in course.said
 
 
+def with_groups(course, *groups):
+    """The options for a gradebook in which the students 11, 12 and 13 are in these groups."""
+    rows = [f"Someone,{user},{group}\n" for user, group in enumerate(groups, start=11)]
+    files = {"book.csv": CANVAS, "groups.csv": "name,canvas_user_id,group_name\n" + "".join(rows)}
+    folder = write_files(course.folder, files)
+    book = ["--gradebook", folder / "book.csv", "--column", "Homework 1"]
+    return [*book, "--groups", folder / "groups.csv"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "on_files"),
+    [
+        ("Team Red", "Team Blue", ("teamred", "teamblue")),
+        ("Lab 1", "Lab 2", ("lab1", "lab2")),
+        ("Team 1.1", "Team 11", ("team11", "team11")),
+        ("Team_2", "Équipe", ("team_2", "quipe")),
+    ],
+)
+def test_a_canvas_groups_mark_goes_to_every_member(course, ours, theirs, on_files):
+    files = {f"{on_files[0]}_11_901_hw.ipynb": ONE, f"{on_files[1]}_12_902_hw.ipynb": ZERO}
+    course.grade(files, *with_groups(course, ours, theirs, ours))
+    assert course.uploaded() == ["6.67", "0", "6.67"] and "Missing" not in course.said
+    course.grade({f"{on_files[0]}_LATE_13_903_hw.ipynb": RIGHT})
+    assert course.uploaded() == ["20", "0", "20"] and len(course.pages()) == 2
+
+
+def test_groups_can_be_given_after_the_summary_has_asked_for_them(course):
+    files, options = {"red_11_901_hw.ipynb": RIGHT}, with_groups(course, "Red", "", "Red")
+    course.grade(files, *options[:-2])
+    assert course.uploaded() == ["20", "17.00", ""] and "--groups" in course.said
+    course.grade(files, *options)
+    assert course.uploaded() == ["20", "17.00", "20"] and "--groups" not in course.said
+
+
+def test_groups_that_do_not_fit_write_nothing(course):
+    files = {"red_11_901_hw.ipynb": RIGHT}
+    course.grade(files, *with_groups(course, "", ""), code=1)
+    assert "nobody from the gradebook" in course.said
+    course.grade(files, *with_groups(course, "Red\nSomeone,11,Blue"), code=1)
+    assert "both 'Red' and 'Blue'" in course.said
+    course.grade(files, *with_groups(course)[:-1], course.folder / "book.csv", code=1)
+    assert "lacks the columns" in course.said
+    course.grade(files, *with_groups(course, "Blue", "Red", "Red"))
+    assert course.uploaded() == ["", "17.00", ""] and "not in that group" in course.said
+
+
+def test_a_feedback_page_has_the_notebooks_own_cards(course):
+    course.grade({"ann.ipynb": ONE})
+    page = (course.out / "feedback/ann.html").read_text(encoding="utf-8")
+    assert Verdict("hw.centre", Status.PASSED, "")._repr_html_() in page and "0 of 2" in page
+
+
 def test_the_first_releases_results_open_whole(old):
     before = read_grades(old.out)
     old.grade({"zedal_LATE_30_906_hw.ipynb": RIGHT})

@@ -69,7 +69,9 @@ def _likelihood(reading: _Reading, roster: Roster, digits: int) -> tuple[int, ..
 
 def _is_confirmed(reading: _Reading, roster: Roster) -> bool:
     person = roster.with_id(CANVAS, reading.user)
-    return reading.late or (person is not None and roster.agrees(reading.name, person))
+    if reading.late or person is None:
+        return reading.late
+    return roster.agrees(reading.name, person) or bool(roster.members(reading.name, person))
 
 
 def _genuine(

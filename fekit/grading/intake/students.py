@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from fekit.errors import FekitError
 from fekit.grading.intake.names import is_generic, letters, personal_words
 from fekit.grading.intake.roster import Match, Roster, name_orders
-from fekit.grading.intake.submissions import MOODLE, Submission
+from fekit.grading.intake.submissions import CANVAS, MOODLE, Submission
 
 
 @dataclass(eq=False)
@@ -138,6 +138,10 @@ class _Register:
                 same_name = letters(one.student) in map(letters, student.handed_in_as)
                 if same_name or (student.site == one.site != MOODLE):
                     return student
+        match = self._roster.match(one.student, one.site, one.site_id)
+        if match.is_group and one.site == CANVAS:  # another member may hand in next time
+            same = (s for s in self._index[match.rows] if one.student in s.handed_in_as)
+            return next(same, None)
         # Their earlier work may have come by email, or from results that kept no ids.
         fitting = [student for student in self._fitting(one) if not student.site_id]
         exact = [s for s in fitting if s.site == one.site and one.student in s.handed_in_as]

@@ -4,15 +4,16 @@ import csv
 import io
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from fekit.errors import FekitError
 from fekit.grading.intake.names import letters
 from fekit.grading.intake.roster import Person, Roster, plain_id
 from fekit.grading.intake.submissions import BLACKBOARD, BRIGHTSPACE, CANVAS, GITHUB, GOOGLE, MOODLE
-from fekit.grading.spreadsheet import LARGEST, decode, tables
+from fekit.grading.spreadsheet import read_text, tables
 
 _ROWS_SEARCHED = 10
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?(\d+)")
@@ -25,6 +26,14 @@ _SIGNS = {
 }
 _ALIASES = {*_SIGNS.values(), "orgdefinedid", "studentid", "email", "rosteridentifier"}
 _ALIASES -= {_SIGNS[BRIGHTSPACE]}
+# Columns that stand side by side if they are there. A site's first run also leads the file.
+_RUNS = {
+    CANVAS: ["Student, ID, SIS User ID, SIS Login ID, Integration ID, Root Account, Section"],
+    MOODLE: [
+        "Identifier, Full name",
+        "Grade, Maximum grade, Scale, Marking workflow state, Grade can be changed",
+    ],
+}
 _STATUS = {"status", "statut", "estado", "stato"}
 
 
@@ -39,6 +48,7 @@ class Gradebook:
     id_column: int
     grade_column: int = 0
     maximum: float | None = None
+    groups: dict[str, str] = field(default_factory=dict)  # Canvas's, by a member's id
 
     @cached_property
     def header(self) -> list[str]:
@@ -52,7 +62,7 @@ class Gradebook:
 
     @cached_property
     def roster(self) -> Roster:
-        """Who is in it. Choose the grade column first."""
+        """Who is in it. Choose the grade column and read any groups first."""
         titles = [letters(title) for title in self.header]
         read = {CANVAS: self._canvas_person, MOODLE: self._moodle_person}
         people = [read.get(self.site, self._titled_person)(row, titles) for row in self.students]
@@ -64,6 +74,21 @@ class Gradebook:
         if self.site == MOODLE:
             text = found[1] if (found := _PARTICIPANT.fullmatch(text)) else ""
         return plain_id(text)
+
+    def undo_sorting(self) -> None:
+        """Put rows such as Points Possible back under the header, where the import looks."""
+        above = list(takewhile(lambda row: not self.id_of(row), self.rows[1:]))
+
+        def place(row: list[str]) -> int:
+            label = letters(row[0])
+            if self.id_of(row):
+                return 2
+            # Canvas indents Points Possible in any language.
+            if label in ("points", "pointspossible") or (label and row[0].startswith("  ")):
+                return 1
+            return 0 if row in above or label == "date" or "Manual Posting" in row else 2
+
+        self.rows[1:] = sorted(self.rows[1:], key=place)
 
     def decimal_mark(self) -> str:
         """A comma if the file's own numbers have one, or if it has none and semicolons say so."""
@@ -83,7 +108,8 @@ class Gradebook:
     def _canvas_person(self, row: list[str], titles: list[str]) -> Person:
         name = " ".join(cell.strip() for cell in row[: self.id_column])
         ids = [row[n] for n, title in enumerate(self.header) if title.upper().endswith(" ID")]
-        return Person(self.id_of(row), name, _aliases(ids))
+        group = self.groups.get(self.id_of(row))
+        return Person(self.id_of(row), name, _aliases(ids), [group] if group else [])
 
     def _moodle_person(self, row: list[str], titles: list[str]) -> Person:
         """Its titles are translated. An anonymous worksheet has no names."""
@@ -110,25 +136,40 @@ def _aliases(cells: list[str]) -> list[str]:
 
 def read_gradebook(path: Path) -> Gradebook:
     """Its grade column is not chosen yet."""
-    if path.stat().st_size > LARGEST:
-        raise FekitError(f"{path} is larger than {LARGEST >> 20} MB, which no gradebook is.")
-    text, encoding = decode(path.read_bytes())
-    if "\0" in text:
-        raise FekitError(
-            f"{path} is a workbook, or some other file than text. Save it as CSV UTF-8."
-        )
+    text, encoding = read_text(path)
     for delimiter, rows in tables(text):
         for number in range(min(len(rows), _ROWS_SEARCHED)):
+            _require_order(path, rows[number])
             if found := _recognise(rows, number):
                 site, id_column = found
-                return Gradebook(
+                book = Gradebook(
                     site, _squared(path, rows[number:]), delimiter, encoding, id_column
                 )
+                book.undo_sorting()
+                return book
     raise FekitError(
         f"{path} is neither a Canvas gradebook (whose first columns are Student and ID), a Moodle "
         "grading worksheet (whose first column holds 'Participant 123' or the like), nor the "
-        "grades of Blackboard, Brightspace, Google Classroom or GitHub Classroom. Export it again."
+        "grades of Blackboard, Brightspace, Google Classroom or GitHub Classroom. Export it again, "
+        "and leave its columns in their order."
     )
+
+
+def _require_order(path: Path, header: list[str]) -> None:
+    """Titles may be translated, so columns are found by their places. Canvas's import does too."""
+    titles = [letters(cell) for cell in header]
+    site = CANVAS if {"student", "id"} <= set(titles) else ""
+    site = MOODLE if {"identifier", "grade"} <= set(titles) else site
+    for number, run in enumerate(_RUNS.get(site, [])):
+        present = [title for title in run.split(", ") if letters(title) in titles]
+        places = [titles.index(letters(title)) for title in present]
+        start = min(places, default=0) if number else 0
+        if places != list(range(start, start + len(places))):
+            raise FekitError(
+                f"The columns of {path} have been moved. Export it from {site} again, or put "
+                f"these side by side{'' if number else ' at the left'}, in this order: "
+                f"{', '.join(present)}."
+            )
 
 
 def _recognise(rows: list[list[str]], number: int) -> tuple[str, int] | None:

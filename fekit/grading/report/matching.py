@@ -19,9 +19,10 @@ _ANONYMOUS = (
     "download and grade again"
 )
 _ONE_MEMBER = (
-    "Group work, or a changed name: written only for the member whose id is on the file, since "
-    "Canvas's files do not list the others"
+    "Group work, or a changed name: written only for the member whose id is on the file. For the "
+    "other members, download the group set's CSV from People in Canvas, and add --groups CSV"
 )
+_NOBODY = "Test Student, which is the site's own and nobody's"
 
 
 @dataclass
@@ -42,53 +43,55 @@ def fill(book: Gradebook, grades: list[Grade], maximum: float) -> Filled:
             claims[place].append(grade)
         if remark := _remark(book, grade, match):
             lists[remark[0]].append(remark[1])
-    missing = _missing_heading(lists)
     scale = book.maximum / maximum if book.maximum and maximum else 1
     mark, written = book.decimal_mark(), 0
     for place, (row, person) in enumerate(zip(book.students, book.roster.people, strict=True)):
         name, before = person.name or row[book.id_column], row[book.grade_column].strip()
-        match claims[place]:
-            case [] if letters(name) in _TEST_STUDENT:
-                lists["Test Student, which is the site's own and nobody's"].append(name)
-            case []:
-                lists[missing].append(name)
-            case [Grade(total=None)]:
-                lists["Not graded, so left as they were"].append(name)
-            case [_] if before.upper() in _EXCUSED:
-                lists["Excused, so left as they were"].append(name)
-            case [_] if _is_locked(book, row):
-                lists["Locked or overridden in Moodle, so left as they were"].append(name)
-            case [Grade(total=total)] if total is not None:
-                row[book.grade_column] = now = number(total * scale, 2).replace(".", mark)
-                written += 1
-                if before not in NO_GRADE and as_number(before) != as_number(now):
-                    lists["Earlier grade replaced"].append(f"{name} ({before} is now {now})")
-            case several:
-                files = ", ".join(grade.student for grade in several)
-                lists["Unmatched: several submissions fit one row"].append(f"{name} ({files})")
-    summary = f"{written} grades written in the column {book.header[book.grade_column]!r}"
-    if scale != 1:
-        summary += f", scaled from {number(maximum)} points to its {number(book.maximum)}"
-    return Filled(f"{book.site}: {summary}.", dict(lists))
+        if not claims[place]:
+            lists[_missing_heading(name, lists)].append(name)
+        elif len(claims[place]) > 1:
+            files = ", ".join(grade.student for grade in claims[place])
+            lists["Unmatched: several submissions fit one row"].append(f"{name} ({files})")
+        elif (total := claims[place][0].total) is None:
+            lists["Not graded, so left as they were"].append(name)
+        elif reason := _protection(book, row):
+            lists[f"{reason}, so left as they were"].append(name)
+        else:
+            row[book.grade_column] = now = number(total * scale, 2).replace(".", mark)
+            written += 1
+            if before not in NO_GRADE and as_number(before) != as_number(now):
+                lists["Earlier grade replaced"].append(f"{name} ({before} is now {now})")
+    return Filled(_summary(book, written, maximum), dict(lists))
+
+
+def _summary(book: Gradebook, written: int, maximum: float) -> str:
+    done = f"{book.site}: {written} grades written in the column {book.header[book.grade_column]!r}"
+    if not book.maximum:
+        return f"{done}, out of {number(maximum)}, since it gives no points possible."
+    if maximum not in (0, book.maximum):
+        return f"{done}, scaled from {number(maximum)} points to its {number(book.maximum)}."
+    return f"{done}."
 
 
 def _remark(book: Gradebook, grade: Grade, match: Match) -> tuple[str, str] | None:
     """A heading and an entry, unless the grade simply found its one row."""
-    if match.is_group:
+    if match.is_group or match.is_partial:
         members = ", ".join(book.roster.people[place].name for place in sorted(match.rows))
-        heading = _ONE_MEMBER if book.site == CANVAS else "Groups, written for each member"
+        heading = _ONE_MEMBER if match.is_partial else "Groups, written for each member"
         return heading, f"{grade.student} ({members})"
     if match.rows:
         return None
     if grade.site == CANVAS and grade.student.startswith(ANONYMOUS):
         return _ANONYMOUS, grade.student
     if letters(grade.student) in _TEST_STUDENT:
-        return "Test Student, which is the site's own and nobody's", grade.student
+        return _NOBODY, grade.student
     cause = f" ({match.cause})" if match.cause else ""
     return "Unmatched: handed in, but not found in the gradebook", grade.student + cause
 
 
-def _missing_heading(lists: dict[str, list[str]]) -> str:
+def _missing_heading(name: str, lists: dict[str, list[str]]) -> str:
+    if letters(name) in _TEST_STUDENT:
+        return _NOBODY
     if _ANONYMOUS in lists:
         return "Unknown: in the gradebook, and perhaps among the anonymous"
     if _ONE_MEMBER in lists:
@@ -96,7 +99,12 @@ def _missing_heading(lists: dict[str, list[str]]) -> str:
     return "Missing: in the gradebook, with no submission"
 
 
-def _is_locked(book: Gradebook, row: list[str]) -> bool:
-    """Moodle skips such a row. `Grade can be changed` follows the maximum or a workflow state."""
-    after = row[book.grade_column + 2 :][:2]
-    return book.site == MOODLE and any(cell.strip() and letters(cell) in _NO for cell in after)
+def _protection(book: Gradebook, row: list[str]) -> str:
+    """Why a row's grade must stay, if it must."""
+    if row[book.grade_column].strip().upper() in _EXCUSED:
+        return "Excused"
+    # `Grade can be changed` follows the maximum or a workflow state.
+    changeable = row[book.grade_column + 2 :][:2]
+    if book.site == MOODLE and any(letters(cell) in _NO for cell in changeable):
+        return "Locked or overridden in Moodle"
+    return ""

@@ -4,6 +4,7 @@ class.json          the assignment, the students and the gradebook's column
 students/<digest>   a student's attempts and their marks, under a digest of the student's name
 work/<digest>       each notebook and companion file, under a digest of its content
 gradebook.csv       the gradebook that was last given
+groups.csv          the group set that was last given
 """
 
 import json
@@ -41,7 +42,7 @@ class Store:
         self.students: list[Student] = []
         self.column: str | None = None
         self.column_was_named = False
-        self.gradebook: Path | None = None
+        self.gradebook, self.groups = self._find("gradebook.csv"), self._find("groups.csv")
         if (self._root / "class.json").exists():
             self._load()
         elif earlier := read_first_release(output, assignment.points):
@@ -112,8 +113,6 @@ class Store:
                 f"{self._root / 'class.json'} is damaged. Grade all the work into a new folder."
             ) from error
         self._require_same(facts)
-        if (self._root / "gradebook.csv").exists():
-            self.gradebook = self._root / "gradebook.csv"
 
     def _require_same(self, facts: dict[str, Any]) -> None:
         """An assignment stays itself if only one of its name, seed and exercises changes."""
@@ -133,8 +132,9 @@ class Store:
             else:
                 (self._root / _record(student)).unlink(missing_ok=True)
         self._unsaved.clear()
-        if self.gradebook:
-            self._write("gradebook.csv", self.gradebook.read_bytes())
+        for name, given in (("gradebook.csv", self.gradebook), ("groups.csv", self.groups)):
+            if given:
+                self._write(name, given.read_bytes())
         students = [asdict(student) for student in self.students]
         stored = {
             "assignment": self._facts,
@@ -151,9 +151,11 @@ class Store:
             if path.name not in used:
                 path.unlink()
 
+    def _find(self, name: str) -> Path | None:
+        return path if (path := self._root / name).exists() else None
+
     def _read(self, name: str) -> bytes:
-        path = self._root / name
-        return path.read_bytes() if path.exists() else b""
+        return path.read_bytes() if (path := self._find(name)) else b""
 
     def _write(self, name: str, content: bytes) -> None:
         self._output.replace(self._root / name, content)
