@@ -12,7 +12,8 @@ import time
 import nbformat
 from nbformat import NotebookNode
 
-from fekit.course_files import COURSE_ROOT, chapters
+from fekit.course import built_in_course
+from fekit.course_files import COURSE_ROOT
 from tools.build import execute
 
 IMPORTS = (
@@ -37,9 +38,9 @@ def main() -> None:
     floor = statistics.median(run_all([nbformat.v4.new_code_cell(IMPORTS)])[0] for _ in range(3))
     print(f"imports alone: {floor:.1f} s\n{'chapter':22}{'seconds':>8}{'ratio':>7}{'peak MB':>9}")
     ratios, peaks = [], []
-    for chapter in chapters():
+    for chapter in built_in_course().chapters:
         if any(part in chapter.stem for part in wanted):
-            seconds, peak = run_all(nbformat.read(chapter.notebook(), as_version=4).cells)
+            seconds, peak = run_all(nbformat.read(chapter.notebook, as_version=4).cells)
             ratios.append(seconds / floor)
             peaks.append(peak)
             print(f"{chapter.stem:22}{seconds:8.1f}{ratios[-1]:7.1f}{peak:9.0f}", flush=True)

@@ -8,9 +8,9 @@ A wrong answer is the slow case, because every known mistake is run to find its 
 import statistics
 import time
 
-from fekit.checking.catalogue import all_exercises
 from fekit.checking.exercise import Answer, Exercise
 from fekit.checking.judging import Examiner
+from fekit.course import built_in_course
 
 
 def seconds(exercise: Exercise, answer: Answer) -> float:
@@ -20,7 +20,7 @@ def seconds(exercise: Exercise, answer: Answer) -> float:
 
 
 def main() -> None:
-    exercises = all_exercises()
+    exercises = built_in_course().exercises
     right = {exercise.id: seconds(exercise, exercise.references[0]) for exercise in exercises}
     wrong = {
         exercise.id: seconds(exercise, exercise.mistakes[0].answers[0]) for exercise in exercises

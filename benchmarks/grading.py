@@ -27,8 +27,7 @@ import psutil
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from fekit.checking.catalogue import find_exercise
-from fekit.checking.worked import Solutions
+from fekit.course import built_in_course
 
 NBGRADER = "nbgrader==0.9.6"
 TARGET = 35
@@ -73,13 +72,12 @@ class Timing(NamedTuple):
 
 def homework() -> NotebookNode:
     """The worked answers, with the cell metadata that nbgrader needs and fekit ignores."""
-    solutions = Solutions.of_chapter("scaling")
     cells = [new_code_cell(SETUP)]
     for number, (exercise_id, test) in enumerate(TESTS.items()):
-        answer = solutions.section(exercise_id).worked_cells[0].source
-        check = f'fekit.check("{exercise_id}", {find_exercise(exercise_id).name})'
+        exercise = built_in_course().exercise(exercise_id)
+        check = f'fekit.check("{exercise_id}", {exercise.name})'
         hidden = f"### BEGIN HIDDEN TESTS\n{test}\n### END HIDDEN TESTS"
-        cells.append(_cell(answer, f"answer{number}", solution=True))
+        cells.append(_cell(exercise.worked_answer, f"answer{number}", solution=True))
         cells.append(_cell(hidden, f"test{number}", grade=True, locked=True, points=1))
         cells[-1].metadata["check"] = check
     kernel = {"name": "benchmark", "display_name": "benchmark", "language": "python"}

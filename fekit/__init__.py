@@ -5,11 +5,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fekit.checking.examples import check_examples
-    from fekit.checking.learner import check, hint, progress, solution
     from fekit.column_explorer import explore
     from fekit.datasets import load
     from fekit.leaks import find_leaks
+    from fekit.learner import check, check_examples, hint, progress, solution
 
 __all__ = [
     "check",
@@ -24,14 +23,14 @@ __all__ = [
 
 # Imported on first use, so that the command line starts without pandas.
 _HOMES = {
-    "check": "fekit.checking.learner",
-    "check_examples": "fekit.checking.examples",
+    "check": "fekit.learner",
+    "check_examples": "fekit.learner",
     "explore": "fekit.column_explorer",
     "find_leaks": "fekit.leaks",
-    "hint": "fekit.checking.learner",
+    "hint": "fekit.learner",
     "load": "fekit.datasets",
-    "progress": "fekit.checking.learner",
-    "solution": "fekit.checking.learner",
+    "progress": "fekit.learner",
+    "solution": "fekit.learner",
 }
 
 # Wherever `fekit lab` did not start the kernel, this is the first chance to mend old cells.

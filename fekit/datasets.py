@@ -25,9 +25,19 @@ def names() -> list[str]:
 
 
 def load(name: str) -> pd.DataFrame:
-    """Return a fresh copy of a dataset, such as ``"ames"``, with its dates parsed.
+    """Return a fresh copy of a dataset, with its dates parsed.
 
     datasets/README.md says where each comes from, and datasets/columns.md what it holds.
+
+    Parameters
+    ----------
+    name
+        Such as "ames". A wrong name raises an error that lists the right ones.
+
+    Examples
+    --------
+    >>> fekit.load("tips").shape
+    (244, 7)
     """
     known = names()
     if not isinstance(name, str) or name not in known:

@@ -1,4 +1,4 @@
-"""The one error that fekit raises for a user's slip."""
+"""The errors that fekit raises for a user's slip."""
 
 
 class FekitError(ValueError):
@@ -6,4 +6,8 @@ class FekitError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of frames from inside fekit, which would not help.
-        return [f"FekitError: {self}"]
+        return [f"{type(self).__name__}: {self}"]
+
+
+class ExerciseError(FekitError):
+    """A fault in an exercise's declaration. It is its author's to mend, and never a student's."""

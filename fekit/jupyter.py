@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from jupyterlab.labapp import LabApp
 
-from fekit.workspace import START_NOTEBOOK
+from fekit.course.model import START_NOTEBOOK
 
 _SETTINGS = {
     "ServerApp.ip": "127.0.0.1",

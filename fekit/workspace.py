@@ -9,23 +9,18 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from uuid import uuid4
 
 from fekit.atomic import write_whole
-from fekit.course_files import COURSE_ROOT
+from fekit.course import COURSE_FILE, Course, built_in_course, find_course
+from fekit.course.delivery import FOLDERS, delivered_files
+from fekit.course.reading import COURSE_POINTER
 from fekit.errors import FekitError
 from fekit.manifest import MANIFEST, Digests, digests_of, manifest_bytes, read_manifest
 from fekit.open_notebooks import inside_jupyter, may_be_open, was_opened
 
 REPLACED = Path(".fekit", "replaced")
-START_NOTEBOOK = "notebooks/00_start_here.ipynb"
-_DELIVERED = {
-    "notebooks": "*.ipynb",
-    "exercises": "*.ipynb",
-    "solutions": "*.ipynb",
-    "datasets": "*.md",
-}
 
 
 @dataclass
@@ -52,19 +47,19 @@ def locate(directory: Path | None = None) -> Path:
     return next(around, here / "workspace").resolve()
 
 
-def update(root: Path, course: Path = COURSE_ROOT) -> Changes:
+def update(root: Path, course: Course | None = None) -> Changes:
     """Create the workspace at `root`, or bring its unedited files up to date."""
+    course = course or find_course(start=root)
     _refuse_unsuitable(root, course)
-    names = _names_in(course)
-    if not names:
-        raise FekitError(f"There are no course files in {course}. Install fekit again.")
+    if not (files := delivered_files(course)):
+        raise FekitError(f"There are no course files in {course.folder}. Install fekit again.")
     recorded = read_manifest(root)
     changes = Changes(manifest_was_damaged=recorded is None)
     recorded = recorded or {}
     delivered = {}
 
-    for name in names:
-        target, content = root / name, (course / name).read_bytes()
+    for name, content in files.items():
+        target = root / name
         latest, present = digests_of(content), _digests_on_disk(target)
         # Without a record, a file that reads as the course's does counts as delivered.
         before = recorded.get(name, latest)
@@ -88,8 +83,8 @@ def update(root: Path, course: Path = COURSE_ROOT) -> Changes:
             latest = before
         delivered[name] = latest
 
-    for name in _names_in(root):
-        if name in recorded and name not in names:
+    for name in recorded:
+        if name not in files and _may_be_removed(root, name):
             if _is_unedited(root / name, recorded[name]):
                 _set_outputs_aside(root, name, recorded[name])
                 (root / name).unlink()
@@ -97,22 +92,25 @@ def update(root: Path, course: Path = COURSE_ROOT) -> Changes:
             else:
                 changes.dropped.append(name)
 
+    _remember_course(root, course)
     _write(root / MANIFEST, manifest_bytes(delivered))
     return changes
 
 
-def reset(root: Path, notebook: str, course: Path = COURSE_ROOT) -> tuple[Path, Path | None]:
+def reset(root: Path, notebook: str, course: Course | None = None) -> tuple[Path, Path | None]:
     """Provide a clean copy of a notebook. Return its path, and that of the learner's version.
 
     Unsaved edits exist only in the browser, which will save them under the name that it opened.
     So a notebook that may be open keeps its name, and the clean copy takes another.
     """
+    course = course or find_course(start=root)
     _refuse_unsuitable(root, course)
     if not (root / MANIFEST.parent).is_dir():
         raise FekitError(f"There is no workspace at {root}. Name yours with --workspace DIR.")
     recorded = read_manifest(root) or {}
-    name = _find_notebook(notebook, root, course)
-    target, content = root / name, (course / name).read_bytes()
+    files = delivered_files(course)
+    name = _find_notebook(notebook, root, list(files))
+    target, content = root / name, files[name]
 
     kept = None
     if os.path.lexists(target) and may_be_open(target):
@@ -139,12 +137,14 @@ def enclosing_clone() -> Path | None:
 
 
 def reset_in_clone(
-    root: Path, notebook: str, course: Path = COURSE_ROOT
+    root: Path, notebook: str, course: Course | None = None
 ) -> tuple[Path, Path | None]:
     """Like `reset`, for a learner who works in a clone, where the notebook is always left alone."""
-    name = _find_notebook(notebook, root, course)
+    course = course or built_in_course()
+    files = delivered_files(course)
+    name = _find_notebook(notebook, root, list(files))
     # Where fekit is installed from this very clone, only git has the original.
-    content = _committed(root, name) if root == course else (course / name).read_bytes()
+    content = _committed(root, name) if root == course.folder else files[name]
     if os.path.lexists(target := root / name):
         return _copy_beside(target, content), target
     _write(target, content)
@@ -189,22 +189,25 @@ def _is_a_clone(folder: Path) -> bool:
     return (folder / "fekit" / "course_files.py").exists()
 
 
-def _refuse_unsuitable(root: Path, course: Path) -> None:
+def _refuse_unsuitable(root: Path, course: Course) -> None:
     if root.exists() and not root.is_dir():
         raise FekitError(f"{root} is a file, and a workspace must be a folder.")
-    originals = [(course / folder).resolve() for folder in _DELIVERED]
-    copies = [(root / folder).resolve() for folder in _DELIVERED]
+    originals = [
+        course.own_folder,
+        *((course.base or course).folder / folder for folder in FOLDERS),
+    ]
+    copies = [(root / folder).resolve() for folder in FOLDERS]
     overlaps = any(copy.is_relative_to(original) for copy in copies for original in originals)
-    if overlaps or _is_a_clone(root):
+    if overlaps or _is_a_clone(root) or (root / COURSE_FILE).exists():
         raise FekitError(
             f"{root} would mix your work with the course's own files, which an upgrade replaces. "
             "Choose another folder."
         )
 
 
-def _find_notebook(wanted: str, root: Path, course: Path) -> str:
+def _find_notebook(wanted: str, root: Path, names: list[str]) -> str:
     """The course notebook meant by a path, or by a name that only one notebook has."""
-    notebooks = [name for name in _names_in(course) if name.endswith(".ipynb")]
+    notebooks = [name for name in names if name.endswith(".ipynb")]
     path = Path(wanted.removesuffix(".ipynb") + ".ipynb").expanduser()
     # The file itself is not resolved, for it may be a link to somewhere else.
     from_here = path.parent.resolve() / path.name
@@ -226,12 +229,22 @@ def _find_notebook(wanted: str, root: Path, course: Path) -> str:
     )
 
 
-def _names_in(root: Path) -> list[str]:
-    return [
-        f"{folder}/{path.name}"
-        for folder, pattern in _DELIVERED.items()
-        for path in sorted((root / folder).glob(pattern))
-    ]
+def _may_be_removed(root: Path, name: str) -> bool:
+    """Whatever a manifest says, only what lies in the course's own folders."""
+    parts = PurePosixPath(name).parts
+    return (
+        bool(parts) and parts[0] in FOLDERS and ".." not in parts and os.path.lexists(root / name)
+    )
+
+
+def _remember_course(root: Path, course: Course) -> None:
+    """So that `fekit.check` and the next `fekit lab` find it."""
+    if course.base is None:
+        (root / COURSE_POINTER).unlink(missing_ok=True)
+    else:
+        is_inside = course.folder.is_relative_to(root)
+        folder = course.folder.relative_to(root) if is_inside else course.folder
+        _write(root / COURSE_POINTER, f"{folder.as_posix()}\n".encode())
 
 
 def _write(target: Path, content: bytes) -> None:

@@ -11,13 +11,14 @@ import pytest
 
 from fekit import workspace
 from fekit.cli import main
+from fekit.course.model import START_NOTEBOOK
 from fekit.course_files import COURSE_ROOT
 from tests.browser import expect, needs_browser
 from tools.browser import running_lab
 
 pytestmark = needs_browser
 
-START, CHAPTER = workspace.START_NOTEBOOK, "notebooks/02_scaling.ipynb"
+START, CHAPTER = START_NOTEBOOK, "notebooks/02_scaling.ipynb"
 EXERCISES = "exercises/02_scaling.ipynb"
 RIGHT = "def standardize(train, test): return (test - train.mean()) / train.std()"
 WRONG = "def standardize(train, test): return (test - test.mean()) / test.std()"

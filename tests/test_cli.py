@@ -37,7 +37,7 @@ def test_a_users_option_replaces_our_setting(tmp_path):
     ],
 )
 def test_a_failure_is_one_line(error, code, line, tmp_path, monkeypatch, capsys):
-    def fail(root):
+    def fail(root, course):
         raise error
 
     monkeypatch.setattr(workspace, "update", fail)

@@ -9,9 +9,10 @@ import sys
 
 import pytest
 
-from fekit.checking.catalogue import chapter_names, find_exercise
 from fekit.cli import main
-from fekit.course_files import COURSE_ROOT, chapters
+from fekit.course import COURSE_FILE
+from fekit.course_files import COURSE_ROOT
+from tests.built_in import COURSE
 from tools import chapter_notes
 
 
@@ -23,9 +24,11 @@ def test_chapter_notes_are_up_to_date():
     assert read(chapter_notes.PAGE) == chapter_notes.page(), "run python -m tools.chapter_notes"
 
 
-@pytest.mark.parametrize("page", ["README.md", "notebooks/src/00_start_here.py"])
+@pytest.mark.parametrize("page", ["README.md", "notebooks/00_start_here.ipynb"])
 def test_the_maps_list_every_chapter(page):
-    assert [chapter for chapter in chapters() if f"{chapter.stem}.ipynb)" not in read(page)] == []
+    assert [
+        chapter for chapter in COURSE.chapters if f"{chapter.stem}.ipynb)" not in read(page)
+    ] == []
 
 
 def test_the_readme_lists_every_page_of_the_manual():
@@ -35,8 +38,8 @@ def test_the_readme_lists_every_page_of_the_manual():
 
 def test_the_teaching_plans_name_real_exercises():
     named = re.findall(r"\b([a-z]+)\.([a-z_]+)\b", read("docs/teaching.md"))
-    ids = [f"{chapter}.{name}" for chapter, name in named if chapter in chapter_names()]
-    assert len([find_exercise(id_) for id_ in ids]) > 10
+    ids = [f"{chapter}.{name}" for chapter, name in named if chapter in COURSE.chapter_names]
+    assert len([COURSE.exercise(id_) for id_ in ids]) > 10
 
 
 @pytest.mark.parametrize("command", re.findall(r"fekit (assign [^`\n]+)", read("docs/teaching.md")))
@@ -47,17 +50,18 @@ def test_each_planned_homework_can_be_set(command, tmp_path, monkeypatch):
 
 
 def test_the_authoring_page_can_be_followed(tmp_path):
-    for name in ("fekit", "tools", "tests/answers"):
+    for name in ("fekit", "tools", "tests/answers", "notebooks", "exercises", "solutions"):
         shutil.copytree(COURSE_ROOT / name, tmp_path / name)
-    examples = re.findall(r"```python\n(.*?)```", read("docs/authoring.md"), re.DOTALL)
-    homes = ["fekit/exercises/", "solutions/src/22_", "tests/answers/", "fekit/explorers/"]
+    page = read("docs/authoring.md")
+    examples = re.findall(r"```python\n(.*?)```", read("docs/own-exercises.md"), re.DOTALL)[:1]
+    examples += re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    examples += ["# %% [markdown]\n# # 22. Clipping\n"]
+    homes = ["fekit/exercises/", "tests/answers/", "fekit/explorers/", "notebooks/src/22_"]
     for home, example in zip(homes, examples, strict=True):
-        path = tmp_path / f"{home}clipping.py"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(example, encoding="utf-8")
-    for name in ("exercises", "notebooks"):
-        (tmp_path / name).mkdir()
-    for name in ("test_exercise_contract.py", "test_explorers.py", "conftest.py"):
+        (tmp_path / f"{home}clipping.py").write_text(example, encoding="utf-8")
+    entry = re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]
+    (tmp_path / COURSE_FILE).write_text(read(COURSE_FILE) + entry, encoding="utf-8")
+    for name in ("test_exercise_contract.py", "test_explorers.py", "conftest.py", "built_in.py"):
         shutil.copy(COURSE_ROOT / "tests" / name, tmp_path / "tests")
 
     def run(*words):
@@ -70,4 +74,4 @@ def test_the_authoring_page_can_be_followed(tmp_path):
         return done.stdout
 
     run("tools.build", "22_clipping")
-    assert "6 passed" in run("pytest", "-k", "clipping and not prompt_alone")
+    assert "6 passed" in run("pytest", "tests", "-k", "clipping and not prompt_alone")

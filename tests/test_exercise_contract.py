@@ -9,30 +9,28 @@ import nbformat
 import pytest
 
 import fekit
-from fekit.checking.catalogue import all_exercises
 from fekit.checking.judging import Examiner
 from fekit.checking.running import run_answer
 from fekit.checking.verdict import Status
-from fekit.checking.worked import Solutions, has_tag
-from fekit.course_files import chapters
+from fekit.course.exercise_notebooks import given_code
+from fekit.course_files import COURSE_ROOT
+from fekit.grading.execute.judge import pickle_scripts
+from tests.built_in import COURSE
 
 SEEDS = range(int(os.environ.get("FEKIT_SEEDS", 5)))
-each_exercise = pytest.mark.parametrize("exercise", all_exercises(), ids=lambda found: found.id)
+each_exercise = pytest.mark.parametrize("exercise", COURSE.exercises, ids=lambda found: found.id)
 
 
-def run_cells(cells):
+def run_cells(sources):
     namespace = {"__name__": "__main__"}
-    for cell in cells:
-        if cell.cell_type == "code":
-            exec(cell.source, namespace)
+    for source in sources:
+        exec(source, namespace)
     return namespace
 
 
 def worked_answer(exercise):
-    """Built from the set-up and its own section alone, as it would be in a handout."""
-    solutions = Solutions.of_chapter(exercise.chapter)
-    answer = [cell for cell in solutions.section(exercise.id).cells if has_tag(cell, "answer")]
-    return run_cells(solutions.setup_cells + answer)[exercise.name]
+    """As it is shown, with only the set-up of a handout to draw on."""
+    return run_cells([exercise.setup, exercise.worked_answer])[exercise.name]
 
 
 def listed_answers(exercise, kind):
@@ -75,9 +73,11 @@ def test_nonsense_and_remembered_results_earn_nothing(exercise):
         assert verdict.message
     attempt = run_answer(worked_answer(exercise), examiner.scripts)
     assert examiner.judge(json.loads(json.dumps(attempt))).passed
+    first = attempt["outcomes"][:1]
     if len(examiner.cases) > 1:
-        attempt["outcomes"] = attempt["outcomes"][:1] * len(examiner.cases)
-        assert not examiner.judge(attempt).passed
+        assert not examiner.judge(attempt | {"outcomes": first * len(examiner.cases)}).passed
+    # With a single case, what was learned by heart in practice must fail on a grading seed.
+    assert not Examiner(exercise, 7).judge(attempt).passed
 
 
 @each_exercise
@@ -93,28 +93,27 @@ def test_inputs_are_seeded_and_hold_no_course_code(exercise):
     first, again, other = (Examiner(exercise, seed).scripts for seed in (1, 1, 2))
     assert repr(first) == repr(again)
     assert pickle.dumps(first) != pickle.dumps(other)
-    assert b"fekit.exercises" not in pickle.dumps(first)
+    assert b"fekit.exercises" not in pickle_scripts(Examiner(exercise, 1))
 
 
 @each_exercise
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 def test_task_stands_alone_and_starts_not_attempted(exercise):
-    solutions = Solutions.of_chapter(exercise.chapter)
-    task = solutions.section(exercise.id).task_cells(exercise)
-    starter = run_cells(solutions.setup_cells + task)[exercise.name]
+    starter = run_cells(given_code(exercise))[exercise.name]
     assert fekit.check(exercise.id, starter).status is Status.NOT_ATTEMPTED
     assert exercise.name in fekit.solution(exercise.id).message
 
 
-@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+@pytest.mark.parametrize("chapter", COURSE.chapters, ids=lambda chapter: chapter.stem)
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 def test_run_all_on_an_untouched_notebook_records_nothing(chapter):
-    run_cells(nbformat.read(chapter.notebook("exercises"), as_version=4).cells)
+    cells = nbformat.read(COURSE_ROOT / "exercises" / chapter.notebook.name, as_version=4).cells
+    run_cells(cell.source for cell in cells if cell.cell_type == "code")
     progress = fekit.progress().chapters[chapter.stem]
     assert progress.untouched
     assert progress.passed == progress.tried == []
 
 
 def test_each_exercise_has_its_own_name():
-    names = [exercise.name for exercise in all_exercises()]
+    names = [exercise.name for exercise in COURSE.exercises]
     assert sorted({name for name in names if names.count(name) > 1}) == []

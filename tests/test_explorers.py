@@ -1,6 +1,7 @@
 """nbval never moves a control, so these tests do."""
 
 import itertools
+import re
 
 import pytest
 
@@ -14,7 +15,7 @@ def move(explorer, **settings):
         explorer.widgets[name].value = value
     assert explorer.error == "", settings
     assert explorer.readout.line
-    assert "nan" not in explorer.readout.line.lower().split()
+    assert not re.search(r"(?i)(?<![a-z])(nan|inf)(?![a-z])", explorer.readout.line)
     return explorer.image.value
 
 

@@ -15,9 +15,9 @@ from traitlets.config import Config
 import fekit
 from fekit import early_cells
 from fekit.checking.advice import folded_hints, solution_advice
-from fekit.checking.catalogue import chapter_exercises, find_exercise
-from fekit.course_files import COURSE_ROOT, chapters
-from fekit.workspace import START_NOTEBOOK
+from fekit.course.model import START_NOTEBOOK
+from fekit.course_files import COURSE_ROOT
+from tests.built_in import COURSE
 
 CHECK = 'fekit.check("scaling.standardize", lambda a, b: (b - a.mean()) / a.std())'
 OLD_HINT_CELL = '# Stuck? Remove the next # and run this cell.\n{}fekit.hint("features.bmi")'
@@ -73,7 +73,7 @@ def test_each_check_shows_one_card(shell, cell, count):
     "call", [CHECK, "fekit.progress()", 'fekit.hint("time.x")', 'fekit.solution("time.x")']
 )
 def test_a_kept_result_shows_again_in_a_later_cell(shell, call):
-    call = call.replace("time.x", chapter_exercises("time")[0].id)
+    call = call.replace("time.x", COURSE.chapter("time").exercises[0].id)
     first = cards(shell, f"import fekit\nkept = {call}\nNone")
     assert len(first) == 1
     assert cards(shell, "kept") == first
@@ -85,13 +85,13 @@ def test_outside_ipython_a_check_prints_nothing():
     assert printed == "True Right on all 5 generated inputs.\n"
 
 
-@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+@pytest.mark.parametrize("chapter", COURSE.chapters, ids=lambda chapter: chapter.stem)
 def test_run_all_on_untouched_exercises_attempts_nothing_and_shows_no_hint(shell, chapter):
-    cells = nbformat.read(chapter.notebook("exercises"), as_version=4).cells
+    cells = nbformat.read(COURSE_ROOT / "exercises" / chapter.notebook.name, as_version=4).cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
     assert "exercises passed" in cards(shell, code[-1])[0]  # it needs no cell before it
     shown = "\n".join(text for source in code for text in cards(shell, source))
-    ids = [exercise.id for exercise in chapter_exercises(chapter.name)]
+    ids = [exercise.id for exercise in chapter.exercises]
     assert re.findall(r"Not attempted: (\S+)", shown) == ids
     assert "Hint" not in shown
 
@@ -102,7 +102,7 @@ def test_the_start_pages_calls_work_in_a_new_kernel(shell):
         if cell.cell_type == "code":
             shell.user_ns.pop("fekit", None)
             assert len(cards(shell, cell.source)) == 1
-    hints = folded_hints(find_exercise("features.bmi").hints, solution_advice("features.bmi"))
+    hints = folded_hints(COURSE.exercise("features.bmi").hints, solution_advice("features.bmi"))
     assert hints in [cell.source for cell in cells]
 
 

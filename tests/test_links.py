@@ -3,7 +3,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from fekit import course_files
 from fekit.cli import main
 from fekit.links import binder_link, hub_link
 
@@ -35,13 +34,14 @@ def test_a_hub_link_opens_the_folder_that_it_pulls(tail):
     }
 
 
-def test_the_table_links_every_chapter(monkeypatch, capsys):
-    monkeypatch.setattr(course_files, "chapters", lambda: [course_files.Chapter("02_scaling")])
+def test_the_table_links_every_chapter(tmp_path, monkeypatch, capsys):
+    (tmp_path / "fekit-course.toml").write_text('chapters = ["scaling"]')
+    monkeypatch.chdir(tmp_path)
     assert main(["links", REPO, "--hub", "https://example.org", "--branch", "a|b)"]) == 0
     header, _, start, chapter = capsys.readouterr().out.splitlines()
     assert header == "| Chapter | Binder | JupyterHub |"
     assert start.count("00_start_here.ipynb") == 2
-    assert chapter.startswith("| 02 Scaling |") and chapter.count("|") == 4
+    assert chapter.startswith("| 2. Scaling |") and chapter.count("|") == 4
     opened = [parse_qs(urlsplit(url).query)["urlpath"] for url in re.findall(r"\((.+?)\)", chapter)]
     assert opened == [
         [f"lab/tree/{clone}{folder}/02_scaling.ipynb"]

@@ -6,16 +6,14 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 
-from fekit.checking.catalogue import chapter_exercises
-from fekit.checking.worked import Solutions
-from fekit.course_files import COURSE_ROOT, chapters
+from fekit.course_files import COURSE_ROOT
+from tests.built_in import COURSE
 from tools.review import problems
-from tools.sources import built_path, derive_exercises, read_source, source_files
+from tools.sources import built_path, derive, notebook_names
 
-each_source = pytest.mark.parametrize(
-    "source", source_files(), ids=lambda path: f"{path.parts[-3]}-{path.stem}"
-)
-each_chapter = pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+RUN = [name for name in notebook_names() if not name.startswith("exercises/")]
+each_source = pytest.mark.parametrize("source", RUN)
+each_chapter = pytest.mark.parametrize("chapter", COURSE.chapters, ids=lambda chapter: chapter.stem)
 
 
 def stored(path):
@@ -26,20 +24,17 @@ def content(notebook):
     return [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
 
 
-@each_source
-def test_notebook_matches_its_source(source):
-    assert content(stored(built_path(source))) == content(read_source(source))
-
-
-@each_chapter
-def test_exercises_are_derived_from_the_solutions(chapter):
-    source = COURSE_ROOT / "solutions" / "src" / f"{chapter.stem}.py"
-    assert stored(chapter.notebook("exercises")) == derive_exercises(source)
+@pytest.mark.parametrize("name", notebook_names())
+def test_notebook_matches_its_source(name):
+    assert content(stored(built_path(name))) == content(derive(name))
 
 
 def test_every_notebook_has_a_source():
-    notebooks = {*COURSE_ROOT.glob("notebooks/*.ipynb"), *COURSE_ROOT.glob("solutions/*.ipynb")}
-    assert notebooks == {built_path(source) for source in source_files()}
+    folders = ("notebooks", "exercises", "solutions")
+    notebooks = {path for folder in folders for path in COURSE_ROOT.glob(f"{folder}/*.ipynb")}
+    assert notebooks == set(map(built_path, notebook_names()))
+    chapters = {path.stem for path in COURSE_ROOT.glob("notebooks/*.ipynb")} - {"00_start_here"}
+    assert chapters == {chapter.stem for chapter in COURSE.chapters}
 
 
 @each_source
@@ -57,11 +52,11 @@ def test_links_lead_somewhere(source):
 
 @each_chapter
 def test_chapter_has_all_its_parts(chapter):
-    cells = stored(chapter.notebook()).cells
+    cells = stored(chapter.notebook).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    assert prose.startswith(f"# {chapter.number}. ")
+    assert prose.startswith(f"# {int(chapter.stem[:2])}. ")
     assert re.search(r"\*\*Time:\*\* about \d+ minutes", prose)
     assert "**Builds on:**" in prose
     assert prose.count("<details>") >= 3
@@ -72,10 +67,13 @@ def test_chapter_has_all_its_parts(chapter):
 
 
 @each_chapter
-def test_solutions_cover_the_declared_exercises_in_order(chapter):
-    sections = Solutions.of_chapter(chapter.name).sections
-    declared = [exercise.id for exercise in chapter_exercises(chapter.name)]
-    assert [section.exercise_id for section in sections] == declared
-    assert len(declared) >= 5
-    for section in sections:
-        assert {cell.cell_type for cell in section.worked_cells} == {"code", "markdown"}
+def test_each_exercise_has_a_title_and_reasoning(chapter):
+    assert len(chapter.exercises) >= 5
+    assert all(exercise.title and exercise.reasoning for exercise in chapter.exercises)
+
+
+@each_chapter
+def test_the_course_file_lists_what_a_chapter_builds_on(chapter):
+    prose = "\n".join(cell.source for cell in stored(chapter.notebook).cells)
+    linked = re.findall(r"\(\d\d_(\w+)\.ipynb\)", re.search(r"Builds on:.*", prose)[0])
+    assert list(chapter.needs) == [name for name in linked if name != "start_here"]

@@ -57,7 +57,7 @@ def test_the_wheel_loads_data_and_carries_its_notices(installed):
     code = "import fekit; print(fekit.__file__, fekit.load('tips').shape)"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=installed, text=True)
     assert printed.strip() == f"{installed / 'fekit' / '__init__.py'} (244, 7)"
-    assert (installed / "fekit/course/datasets/licenses/Tecator.txt").is_file()
+    assert (installed / "fekit/built_in/datasets/licenses/Tecator.txt").is_file()
 
 
 def wait_for_port(port):

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from fekit.course_files import COURSE_ROOT, chapters
+from fekit.course_files import COURSE_ROOT
 from tests.browser import expect, needs_browser
+from tests.built_in import COURSE
 from tools.browser import chromium_page
 
 
@@ -20,7 +21,7 @@ def site(tmp_path_factory):
 
 
 def test_every_notebook_has_a_page_and_a_download(site):
-    for chapter in chapters():
+    for chapter in COURSE.chapters:
         assert len(list(site.glob(f"*/{chapter.stem}.html"))) == 3
         assert len(list(site.glob(f"_downloads/*/{chapter.stem}.ipynb"))) == 3
 

@@ -12,9 +12,11 @@ from fekit import manifest as manifests
 from fekit import workspace
 from fekit.cli import main
 from fekit.cli.lab import notices
+from fekit.course import Course
+from fekit.course.model import START_NOTEBOOK
 from fekit.course_files import COURSE_ROOT
 from fekit.errors import FekitError
-from fekit.workspace import MANIFEST, REPLACED, START_NOTEBOOK, Changes, locate, reset, update
+from fekit.workspace import MANIFEST, REPLACED, Changes, locate
 
 EXERCISES = "exercises/01_features.ipynb"
 DELIVERED = [START_NOTEBOOK, "notebooks/01_features.ipynb", EXERCISES, "datasets/README.md"]
@@ -34,6 +36,18 @@ def course(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("first edition")
     return tmp_path / "course"
+
+
+def ready_built(folder):
+    return Course(folder, "A course", (), folder / "notebooks", folder / START_NOTEBOOK)
+
+
+def update(root, folder):
+    return workspace.update(root, ready_built(folder))
+
+
+def reset(root, notebook, folder):
+    return workspace.reset(root, notebook, ready_built(folder))
 
 
 @pytest.fixture
@@ -188,7 +202,7 @@ def test_the_default_workspace_is_the_one_we_stand_in(root, tmp_path, monkeypatc
 
 
 def test_the_reset_command_finds_the_workspace_from_the_path(root, course, monkeypatch, capsys):
-    monkeypatch.setattr(workspace, "reset", lambda root, name: reset(root, name, course))
+    monkeypatch.setattr(workspace, "find_course", lambda start: ready_built(course))
     (root / EXERCISES).write_text("my answer")
     assert main(["reset", str(root / EXERCISES)]) == 0
     assert "01_features.old-1.ipynb" in capsys.readouterr().out
@@ -309,7 +323,9 @@ def test_reset_works_from_a_cell_in_a_clone(course, tmp_path, monkeypatch, place
     monkeypatch.chdir(clone / "notebooks")
     assert workspace.enclosing_clone() is None
     monkeypatch.setenv("JPY_PARENT_PID", "1")
-    copy, own = workspace.reset_in_clone(workspace.enclosing_clone(), EXERCISES, course)
+    copy, own = workspace.reset_in_clone(
+        workspace.enclosing_clone(), EXERCISES, ready_built(course)
+    )
     assert (copy.read_text(), own.read_text()) == ("first edition", "my answer")
     monkeypatch.chdir(clone)
     update(clone / "workspace", course)

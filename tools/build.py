@@ -1,7 +1,8 @@
-"""Run the sources, store their outputs, and derive the exercise notebooks.
+"""Derive the built-in course's notebooks from their sources, run them and store their outputs.
 
-python -m tools.build 02_scaling                     a chapter with its solutions
-python -m tools.build notebooks/src/02_scaling.py    one file
+python -m tools.build 02_scaling                     a chapter, its exercises and its solutions
+python -m tools.build notebooks/src/02_scaling.py    the chapter alone
+python -m tools.build fekit/exercises/scaling.py     the other two
 python -m tools.build --all
 """
 
@@ -20,7 +21,7 @@ from nbformat import NotebookNode
 from fekit.course_files import COURSE_ROOT
 from fekit.widgets.fallback import is_spare_picture
 from tools.review import problems
-from tools.sources import built_path, derive_exercises, read_source, source_files
+from tools.sources import built_path, derive, notebook_names
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -44,18 +45,29 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
                 output.metadata.setdefault("image/png", {})["alt"] = cell.metadata.alt
 
 
-def build(source: Path) -> list[str]:
-    """Write the notebooks that come from one source, and list what is wrong with them."""
-    target = built_path(source)
-    if target.parent.name == "solutions":
-        _write(derive_exercises(source), COURSE_ROOT / "exercises" / target.name)
-    notebook = read_source(source)
+def build(name: str) -> list[str]:
+    """Write one notebook, and list what is wrong with it."""
+    target, notebook = built_path(name), derive(name)
+    if name.startswith("exercises/"):
+        _write(notebook, target)
+        return []
     try:
         execute(notebook, target.parent)
     except CellExecutionError as error:
         return [str(error)]
     _write(notebook, target)
     return problems(notebook, target)
+
+
+def _names_for(word: str) -> list[str]:
+    """The notebooks meant by a stem, by a chapter's source or by a module of exercises."""
+    path = Path(word)
+    if path.parent.name == "src":
+        return [name for name in notebook_names() if name == f"notebooks/{path.stem}"]
+    names = [
+        name for name in notebook_names() if path.stem in (Path(name).name, Path(name).name[3:])
+    ]
+    return [name for name in names if path.suffix != ".py" or not name.startswith("notebooks/")]
 
 
 def _write(notebook: NotebookNode, path: Path) -> None:
@@ -69,21 +81,20 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="chapter stems or source files")
     parser.add_argument("--all", action="store_true", help="rebuild every notebook")
     options = parser.parse_args()
-    chosen = source_files() if options.all else []
-    for name in options.names:
-        found = [
-            path for path in source_files() if name == path.stem or Path(name).resolve() == path
-        ]
-        if not found:
-            parser.error(f"no source is called {name}")
-        chosen += found
+    # The course cannot be read until each chapter that it lists has a notebook.
+    for source in COURSE_ROOT.glob("notebooks/src/*.py"):
+        if not (target := built_path(f"notebooks/{source.stem}")).exists():
+            _write(derive(f"notebooks/{source.stem}"), target)
+    chosen = notebook_names() if options.all else []
+    for word in options.names:
+        chosen += _names_for(word) or parser.error(f"no source is called {word}")
     if not chosen:
         parser.error("name a chapter, or pass --all")
     failed = False
-    for source in chosen:
+    for name in chosen:
         started = time.monotonic()
-        found_problems = build(source)
-        print(f"{built_path(source).relative_to(COURSE_ROOT)}  {time.monotonic() - started:.0f} s")
+        found_problems = build(name)
+        print(f"{name}.ipynb  {time.monotonic() - started:.0f} s")
         for problem in found_problems:
             print(f"  {problem}")
             failed = True

@@ -7,9 +7,8 @@ import re
 
 import nbformat
 
-from fekit.checking.catalogue import chapter_exercises
-from fekit.checking.worked import Solutions
-from fekit.course_files import COURSE_ROOT, Chapter, chapters
+from fekit.course import Chapter, built_in_course
+from fekit.course_files import COURSE_ROOT
 
 PAGE = COURSE_ROOT / "docs" / "chapter-notes.md"
 _OPENING = """# Notes on each chapter
@@ -30,7 +29,7 @@ def _found(pattern: str, text: str, chapter: Chapter) -> str:
 
 
 def notes(chapter: Chapter) -> str:
-    cells = nbformat.read(chapter.notebook(), as_version=4).cells
+    cells = nbformat.read(chapter.notebook, as_version=4).cells
     prose = "\0".join(cell.source for cell in cells if cell.cell_type == "markdown")
     title = _found(r"^# (.*?)\n", prose, chapter)
     timing = _found(r"(\*\*Time:\*\*.*?)(?:\0|\n)", prose, chapter)
@@ -44,18 +43,16 @@ def notes(chapter: Chapter) -> str:
         questions,
         f"**Homework** `{chapter.name}`, and the mistakes to expect:",
     ]
-    solutions = Solutions.of_chapter(chapter.name)
     listing = []
-    for exercise in chapter_exercises(chapter.name):
-        heading = solutions.section(exercise.id).cells[0].source.partition("\n")[0]
+    for exercise in chapter.exercises:
         points = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
-        listing.append(f"- **{heading.partition('. ')[2]}** (`{exercise.id}`, {points})")
+        listing.append(f"- **{exercise.title}** (`{exercise.id}`, {points})")
         listing += [f"  - {mistake.sentence}" for mistake in exercise.mistakes]
     return "\n\n".join([*parts, "\n".join(listing)])
 
 
 def page() -> str:
-    return "\n".join([_OPENING, "\n\n".join(map(notes, chapters()))]) + "\n"
+    return "\n".join([_OPENING, "\n\n".join(map(notes, built_in_course().chapters))]) + "\n"
 
 
 if __name__ == "__main__":

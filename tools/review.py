@@ -6,7 +6,6 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from fekit.checking.worked import has_tag
 from tools.prose_numbers import output_text, unbacked_numbers
 
 _LOCAL_TRACE = re.compile(r"site-packages|ipykernel_\d|/home/|/tmp/|/Users/| at 0x[0-9a-f]+")
@@ -19,7 +18,8 @@ def problems(notebook: NotebookNode, path: Path) -> list[str]:
     prose = [
         cell
         for cell in notebook.cells
-        if cell.cell_type == "markdown" and (is_chapter or has_tag(cell, "reasoning"))
+        if cell.cell_type == "markdown"
+        and (is_chapter or "reasoning" in cell.metadata.get("tags", []))
     ]
     found = [
         f"{number} is in the prose but in no nearby output"

@@ -5,9 +5,9 @@ exercise; `judging` reaches the verdict and never touches the answer.
 """
 
 from fekit.checking.case import Case, shuffled_index
+from fekit.checking.coerce import Wrong, as_column, as_names, as_number, as_table, as_text
 from fekit.checking.compare import expect_equal
 from fekit.checking.exercise import Exercise, Partial
-from fekit.checking.shapes import Wrong, as_column, as_names, as_number, as_table, as_text
 
 __all__ = [
     "Case",

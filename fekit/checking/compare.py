@@ -1,15 +1,14 @@
 """Equality that overlooks form and rounding, and names the first real difference."""
 
-import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
-from fekit.checking.shapes import (
+from fekit.checking.coerce import (
     Wrong,
-    as_column,
     as_names,
     as_number,
     as_table,
@@ -18,8 +17,11 @@ from fekit.checking.shapes import (
     listing,
     show,
 )
+from fekit.checking.compare_tables import equal_column, equal_table, is_numeric, is_plainly_equal
+from fekit.checking.rules import TOLERANCE, Rules
+from fekit.checking.serialize import Instance, Unordered
 
-TOLERANCE = 1e-4  # relative and absolute: a result rounded to four places is still right
+_SEQUENCES = list | tuple | np.ndarray | pd.Series
 
 
 class Runs(tuple):
@@ -27,48 +29,60 @@ class Runs(tuple):
 
 
 def expect_equal(
-    result: Any, expected: Any, *, named_columns: bool = False, tolerance: float = TOLERANCE
+    result: Any,
+    expected: Any,
+    *,
+    tolerance: float = TOLERANCE,
+    named_columns: bool = False,
+    any_order: bool = False,
+    row_order: bool = False,
+    ignore_case: bool = False,
 ) -> None:
     """Raise `Wrong` unless `result` says the same as `expected`, whose type sets the reading.
 
-    Frames and Series are matched by label, arrays and lists by position, a list of names in any
-    order, and a tuple item by item. Columns are matched by name where the names are recognised,
-    and otherwise by content, unless `named_columns` insists on them.
+    Frames, Series and dicts are matched by label, and arrays, lists and tuples by position.
+
+    Parameters
+    ----------
+    result
+        What a judge was given, or a part of it.
+    expected
+        The right value.
+    tolerance, named_columns, any_order, row_order, ignore_case
+        As for `Exercise`.
+
+    Examples
+    --------
+    >>> expect_equal(np.array([0.3333, 1]), [1 / 3, 1])
+    >>> expect_equal(["b", "a"], ["a", "b"])
+    Traceback (most recent call last):
+    fekit.checking.coerce.Wrong: Expected ['a', 'b'], got ['b', 'a']. The order counts.
     """
-    if _plainly_equal(result, expected, tolerance):
+    compare(result, expected, Rules(tolerance, named_columns, any_order, row_order, ignore_case))
+
+
+def compare(result: Any, expected: Any, rules: Rules) -> None:
+    """`expect_equal`, with its options as one value."""
+    if is_plainly_equal(result, expected, rules):
         return
     match expected:
         case pd.DataFrame():
-            _equal_tables(result, expected, named_columns, tolerance)
+            equal_table(result, expected, rules)
         case pd.Series():
-            found = as_column(result, expected.index, numeric=is_numeric_dtype(expected))
-            _equal_columns(found, expected, tolerance)
+            equal_column(result, expected, rules)
         case dict():
-            expect_equal(result, pd.Series(expected), tolerance=tolerance)
+            _equal_dict(result, expected, rules)
+        case tuple() if rules.any_order and type(expected) is tuple and _are_scalars(expected):
+            _equal_sequence(result, list(expected), rules)
         case tuple():
-            items = _items(result, len(expected))
-            for number, (item, wanted) in enumerate(zip(items, expected, strict=True), start=1):
-                try:
-                    expect_equal(item, wanted, named_columns=named_columns, tolerance=tolerance)
-                except Wrong as wrong:
-                    part = "On run" if isinstance(expected, Runs) else "In returned value"
-                    raise Wrong(f"{part} {number} of {len(expected)}: {wrong}") from None
-        case list() if all(isinstance(name, str) for name in expected):
-            if sorted(names := as_names(result)) != sorted(expected):
-                raise Wrong(f"Expected [{listing(expected, 12)}], got [{listing(names, 12)}].")
+            part = "On run" if isinstance(expected, Runs) else "In returned value"
+            _equal_items(result, expected, rules, part)
         case list() | np.ndarray():
-            table = pd.DataFrame(expected)
-            found = as_table(result, len(table), numeric=_all_numeric(table))
-            _equal_tables(found.to_numpy(), table, False, tolerance)
-        case str():
-            if as_text(result).casefold() != expected.casefold():
-                raise Wrong(f"Expected {show(expected)}, got {show(as_text(result))}.")
-        case int() | float() | np.number():
-            if not np.isclose(as_number(result), expected, tolerance, tolerance, equal_nan=True):
-                raise Wrong(f"Expected {show(expected)}, got {show(as_number(result))}.")
+            _equal_sequence(result, expected, rules)
+        case Instance():
+            _equal_object(result, expected, rules)
         case _:
-            if type(result) is not type(expected) or result != expected:
-                raise Wrong(f"Expected {describe(expected)}, got {describe(result)}.")
+            _equal_scalar(result, expected, rules)
 
 
 def values_in_common(result: Any, expected: Any) -> int:
@@ -80,97 +94,121 @@ def values_in_common(result: Any, expected: Any) -> int:
     return int(np.isin(found, wanted).sum())
 
 
-def _plainly_equal(result: Any, expected: Any, tolerance: float) -> bool:
-    """The usual right answer, with the same labels and close numbers, settled in one step."""
-    if not (isinstance(expected, pd.DataFrame | pd.Series) and type(result) is type(expected)):
-        return False
-    if not all(
-        ours.equals(theirs) for ours, theirs in zip(expected.axes, result.axes, strict=True)
-    ):
-        return False
-    found, wanted = result.to_numpy(), expected.to_numpy()
-    numeric = found.dtype.kind in "if" and wanted.dtype.kind in "if"
-    return numeric and np.allclose(found, wanted, tolerance, tolerance, equal_nan=True)
+@contextmanager
+def _inside(part: str) -> Iterator[None]:
+    try:
+        yield
+    except Wrong as wrong:
+        raise Wrong(f"{part}: {wrong}") from None
 
 
-def _items(result: Any, count: int) -> list[Any]:
-    is_sequence = isinstance(result, list | tuple | np.ndarray | pd.Series)
-    if not is_sequence or len(result) != count:
+def _are_scalars(items: Iterable[Any]) -> bool:
+    return not any(isinstance(item, _SEQUENCES | dict | pd.DataFrame | Instance) for item in items)
+
+
+def _equal_scalar(result: Any, expected: Any, rules: Rules) -> None:
+    if isinstance(expected, str):
+        found: Any = as_text(result, strip=False)
+        is_same = rules.fold(found) == rules.fold(expected)
+    elif isinstance(expected, int | float | np.number):
+        found = as_number(result)
+        is_same = rules.close(np.array([found]), np.array([expected])).all()
+    else:
+        found, is_same = result, type(result) is type(expected) and result == expected
+    if not is_same:
+        raise Wrong(f"Expected {describe(expected)}, got {describe(found)}.")
+
+
+def _equal_items(result: Any, expected: Any, rules: Rules, part: str) -> None:
+    count = len(expected)
+    if not isinstance(result, _SEQUENCES) or len(result) != count:
         raise Wrong(f"The result should be {count} things, and it is {describe(result)}.")
-    return list(result)
+    _require_an_order(result)
+    for number, (item, wanted) in enumerate(zip(result, expected, strict=True), start=1):
+        with _inside(f"{part} {number} of {count}"):
+            compare(item, wanted, rules)
 
 
-def _all_numeric(table: pd.DataFrame) -> bool:
-    return all(map(is_numeric_dtype, table.dtypes))
+def _require_an_order(result: Any) -> None:
+    if isinstance(result, Unordered) and len(result) > 1:
+        raise Wrong("The order counts here, and a set has none. Return a list.")
 
 
-def _equal_tables(result: Any, expected: pd.DataFrame, named: bool, tolerance: float) -> None:
-    table = as_table(result, expected.index, numeric=_all_numeric(expected))
-    order = _order_by_name(table.columns, expected.columns)
-    if order is None:
-        if named:
-            raise Wrong(_naming_problem(table.columns, expected.columns))
-        if table.shape[1] != expected.shape[1]:
-            raise Wrong(
-                f"The result should have {expected.shape[1]} column(s), "
-                f"and it has {table.shape[1]}: {listing(table.columns)}."
-            )
-        by_position = isinstance(result, np.ndarray | list)
-        order = None if by_position else _order_by_content(table, expected, tolerance)
-    for place, (name, wanted) in enumerate(expected.items()):
-        where = f", column {show(name)}" if expected.shape[1] > 1 else ""
-        _equal_columns(table.iloc[:, order[place] if order else place], wanted, tolerance, where)
-
-
-def _order_by_name(found: pd.Index, wanted: pd.Index) -> list[int] | None:
-    """Where each wanted column is. Encoders add prefixes, so `day_Sat` counts as `Sat`."""
-    names = [str(name) for name in wanted]
-    labels = [str(label[-1] if isinstance(label, tuple) else label) for label in found]
-    if sorted(labels) != sorted(names):
-        labels = [_without_prefix(label, names) for label in labels]
-    if sorted(labels) != sorted(names) or len(set(names)) < len(names):
-        return None
-    return [labels.index(name) for name in names]
-
-
-def _without_prefix(label: str, names: list[str]) -> str:
-    endings = [name for name in names if re.search(rf"(^|[\W_]){re.escape(name)}$", label)]
-    return max(endings, key=len, default=label)
-
-
-def _naming_problem(found: pd.Index, wanted: pd.Index) -> str:
-    return (
-        f"The result should be a frame with the columns {listing(wanted, 10)}, in any order. "
-        f"It has {listing(found, 10) or 'none'}."
+def _equal_sequence(result: Any, expected: Any, rules: Rules) -> None:
+    any_order = rules.any_order or isinstance(expected, Unordered)
+    if isinstance(expected, list) and all(isinstance(name, str) for name in expected):
+        _equal_names(result, expected, rules, any_order)
+        return
+    if any_order and isinstance(result, _SEQUENCES):
+        result, expected = (sorted(items, key=_sort_key) for items in (result, expected))
+    _require_an_order(result)
+    if not _is_grid(expected):
+        _equal_items(result, expected, rules, "In item")
+        return
+    table = pd.DataFrame(expected)
+    equal_table(
+        as_table(result, len(table), numeric=is_numeric(table)).to_numpy(),
+        table,
+        rules._replace(named_columns=False),
     )
 
 
-def _order_by_content(table: pd.DataFrame, expected: pd.DataFrame, tolerance: float) -> list[int]:
-    """Pair equal columns, then pair what is left in order, for the message."""
-    unused = list(range(table.shape[1]))
-    paired: dict[int, int] = {}
-    for place, (_, wanted) in enumerate(expected.items()):
-        for candidate in unused:
-            if _same(table.iloc[:, candidate], wanted, tolerance).all():
-                paired[place] = candidate
-                unused.remove(candidate)
-                break
-    return [paired[place] if place in paired else unused.pop(0) for place in range(table.shape[1])]
+def _sort_key(item: Any) -> Any:
+    if isinstance(item, _SEQUENCES):
+        return 2, [_sort_key(part) for part in item]
+    return (0, item) if isinstance(item, int | float | np.number) else (1, str(item))
 
 
-def _same(found: pd.Series, wanted: pd.Series, tolerance: float) -> np.ndarray:
-    if is_numeric_dtype(found) and is_numeric_dtype(wanted):
-        values = found.to_numpy(float), wanted.to_numpy(float)
-        return np.isclose(*values, rtol=tolerance, atol=tolerance, equal_nan=True)
-    equal = found.to_numpy(object) == wanted.to_numpy(object)
-    return equal | (found.isna().to_numpy() & wanted.isna().to_numpy())
+def _is_grid(values: Any) -> bool:
+    """Whether these are one column or equally long rows, of plain values."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return values.ndim <= 2
+    are_rows = all(
+        isinstance(row, list | tuple | np.ndarray)
+        and not isinstance(row, Unordered)
+        and _are_scalars(row)
+        for row in values
+    )
+    return _are_scalars(values) or (are_rows and len(set(map(len, values))) == 1)
 
 
-def _equal_columns(found: pd.Series, wanted: pd.Series, tolerance: float, where: str = "") -> None:
-    differing = np.flatnonzero(~_same(found, wanted, tolerance))
-    if len(differing):
-        first = differing[0]
+def _equal_names(result: Any, expected: list[str], rules: Rules, any_order: bool) -> None:
+    names = as_names(result)
+    found, wanted = ([rules.fold(name) for name in items] for items in (names, expected))
+    difference = f"Expected [{listing(expected, 12)}], got [{listing(names, 12)}]."
+    if sorted(found) != sorted(wanted):
+        raise Wrong(difference)
+    if not any_order:
+        _require_an_order(result)
+        if found != wanted:
+            raise Wrong(f"{difference} The order counts.")
+
+
+def _equal_dict(result: Any, expected: dict[Any, Any], rules: Rules) -> None:
+    if expected and _are_scalars(expected.values()):
+        equal_column(result, pd.Series(expected), rules)
+        return
+    if not isinstance(result, dict | pd.DataFrame | pd.Series) or set(result.keys()) != set(
+        expected
+    ):
+        found = f"has {listing(result)}" if isinstance(result, dict) else f"is {describe(result)}"
         raise Wrong(
-            f"At row {show(wanted.index[first])}{where}: expected {show(wanted.iloc[first])}, "
-            f"got {show(found.iloc[first])}. {len(differing)} of {len(wanted)} rows differ."
+            f"The result should be a dict with the keys {listing(expected)}, and it {found}."
         )
+    for key, wanted in expected.items():
+        with _inside(f"At key {show(key)}"):
+            compare(result[key], wanted, rules)
+
+
+def _equal_object(result: Any, expected: Instance, rules: Rules) -> None:
+    if not isinstance(result, Instance) or result.type_name != expected.type_name:
+        raise Wrong(f"Expected {describe(expected)}, got {describe(result)}.")
+    found = result.attributes or {}
+    for name, wanted in (expected.attributes or {}).items():
+        if name not in found:
+            advice = " Has it been fitted?" if name.endswith("_") else ""
+            raise Wrong(f"The {expected.type_name} has no `{name}`.{advice}")
+        with _inside(f"In the {expected.type_name}'s `{name}`"):
+            compare(found[name], wanted, rules)
+    if extra := [name for name in found if name not in (expected.attributes or {})]:
+        raise Wrong(f"The {expected.type_name} should not have `{extra[0]}` yet.")

@@ -1,7 +1,9 @@
 """Reach a verdict from the plain data of an attempt."""
 
+import itertools
 import warnings
 import zlib
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,17 +12,22 @@ import pandas as pd
 
 from fekit.checking import fingerprint
 from fekit.checking.case import Case, Script
-from fekit.checking.compare import Runs, expect_equal, values_in_common
+from fekit.checking.coerce import Wrong, describe
+from fekit.checking.compare import Runs, compare, values_in_common
+from fekit.checking.declarations import beside, describe_error
 from fekit.checking.exercise import Answer, Exercise, Partial
-from fekit.checking.plain import thaw
+from fekit.checking.property_judge import ask_judge
+from fekit.checking.rules import Rules
 from fekit.checking.running import Attempt, Outcome, run_answer
-from fekit.checking.shapes import Wrong, describe
+from fekit.checking.serialize import deserialize, types_tagged
 from fekit.checking.verdict import Status, Verdict
-from fekit.errors import FekitError
+
+# One seed, so that the input a learner is debugging does not change between checks.
+PRACTICE_SEED = 0
 
 
-class _Result(NamedTuple):
-    """An outcome, thawed."""
+class Result(NamedTuple):
+    """An outcome, deserialized."""
 
     value: Any = None
     changed: tuple[str, ...] = ()
@@ -28,32 +35,57 @@ class _Result(NamedTuple):
     line: str = ""
 
 
-class Examiner:
-    """One exercise on the cases of one seed. It can judge any number of attempts."""
+class Known(NamedTuple):
+    """The outcomes of an exercise's own answers. Each mistake comes with its sentence."""
 
-    def __init__(self, exercise: Exercise, seed: int) -> None:
-        self.exercise = exercise
+    references: list[list[Outcome]]
+    mistakes: list[tuple[str, list[Outcome]]]
+
+
+class Examiner:
+    """One exercise on the cases of one seed. It can judge any number of attempts.
+
+    A fault of the exercise raises `ExerciseError`, and is never made into a verdict. `known` stands
+    in for running the exercise's own answers, where those are secret.
+    """
+
+    def __init__(self, exercise: Exercise, seed: int, known: Known | None = None) -> None:
+        self.exercise, self._known = exercise, known
         rng = np.random.default_rng([seed, zlib.crc32(exercise.id.encode())])
-        self.cases = [exercise.inputs(rng) for _ in range(exercise.cases)]
+        try:
+            with beside(exercise.file):
+                self.cases = [exercise.inputs(rng) for _ in range(exercise.cases)]
+        except Exception as error:
+            raise exercise.error(
+                f"its inputs fail. {describe_error(error, exercise.file)}"
+            ) from error
+        if not all(isinstance(case, Case) for case in self.cases):
+            raise exercise.error("`inputs` must return a Case, as in Case(values=values).")
 
     @property
     def scripts(self) -> list[list[Script]]:
         """What `run_answer` needs: inputs only, with no reference and no known fact."""
         return [case.scripts for case in self.cases]
 
-    def expect(self, references: list[list[Outcome]]) -> None:
-        """Take each reference's outcomes as given, where the references themselves are secret."""
-        self._references = [self._thaw_all(outcomes) for outcomes in references]
-
     def check(self, answer: Any) -> Verdict:
         """Run and judge in this process."""
         return self.judge(run_answer(answer, self.scripts))
+
+    def run_declared(self, answer: Answer) -> Attempt:
+        """Run one of the exercise's own answers, which may read the files beside it."""
+        with beside(self.exercise.file):
+            return run_answer(answer, self.scripts)
+
+    def run_all_declared(self) -> Known:
+        """Run the exercise's own answers now. Judging then never changes the working folder."""
+        self._known = self._known or Known(self._reference_outcomes(), self._mistake_outcomes())
+        return self._known
 
     def judge(self, attempt: Attempt) -> Verdict:
         """The verdict on an attempt, which may be malformed if it came from another process."""
         exercise = self.exercise
         try:
-            results = self._thaw_all(attempt["outcomes"])
+            results = self._deserialize_all(attempt["outcomes"])
             code = str(attempt["fingerprint"])
         except Exception:
             return Verdict(exercise.id, Status.ERROR, "The result could not be read as data.")
@@ -61,29 +93,32 @@ class Examiner:
             warnings.simplefilter("ignore")
             return self._verdict(results, code)
 
-    def _verdict(self, results: list[_Result], code: str) -> Verdict:
-        exercise = self.exercise
+    def _verdict(self, results: list[Result], code: str) -> Verdict:
         shares = []
         for number, result in enumerate(results):
             try:
                 shares.append(self._assess(number, result))
             except Wrong as wrong:
-                if code in (fingerprint.BLANK, self._starter_code):
-                    advice = f"`{exercise.name}` is still as it was given. Edit it, run its cell, "
-                    return Verdict(exercise.id, Status.NOT_ATTEMPTED, advice + "and check again.")
-                return Verdict(
-                    exercise.id,
-                    Status.ERROR if result.error else Status.WRONG,
-                    str(wrong),
-                    diagnosis=self._diagnose(results),
-                    inputs=_inputs_text(self.cases[number], exercise.name),
-                )
+                return self._failure(str(wrong), number, results, code)
         praise = Partial(1.0, f"Right on all {len(results)} generated inputs.")
         credit, message = min(filter(None, shares), default=praise)
-        status = Status.PASSED if credit >= 1 else Status.PARTIAL
-        return Verdict(exercise.id, status, message, credit=credit)
+        status = Status.PASSED if credit >= 1 else Status.PARTIAL if credit else Status.WRONG
+        return Verdict(self.exercise.id, status, message, credit=credit)
 
-    def _assess(self, number: int, result: _Result) -> Partial | None:
+    def _failure(self, evidence: str, number: int, results: list[Result], code: str) -> Verdict:
+        exercise = self.exercise
+        if code in (fingerprint.BLANK, self._stub_code):
+            advice = f"`{exercise.name}` is still as it was given. Edit it, run its cell, "
+            return Verdict(exercise.id, Status.NOT_ATTEMPTED, advice + "and check again.")
+        return Verdict(
+            exercise.id,
+            Status.ERROR if results[number].error else Status.WRONG,
+            evidence,
+            diagnosis=self._diagnose(results),
+            inputs=_inputs_text(self.cases[number], exercise.name),
+        )
+
+    def _assess(self, number: int, result: Result) -> Partial | None:
         if result.error:
             raise Wrong(result.error + (f"\nAt {result.line}" if result.line else ""))
         if result.value is None:
@@ -93,84 +128,121 @@ class Examiner:
                 f"Your answer changed its input `{result.changed[0]}`, so the caller's data is "
                 "no longer what it was. Work on a `.copy()`, or build a new object."
             )
-        judge = self.exercise.property_judge
-        references = [] if judge else [found[number].value for found in self._references]
+        if self.exercise.property_judge:
+            case = self.cases[number]
+            return ask_judge(self.exercise, result.value, case, lambda: self._expected(number)[0])
+        references = self._expected(number)
+        differences = []
+        for expected in references:
+            if not (difference := self._difference(result.value, expected, number)):
+                return None
+            differences.append((values_in_common(result.value, expected), difference))
+        # Of several accepted conventions, explain by the one that the learner chose.
+        raise Wrong(max(differences, key=lambda pair: pair[0])[1])
+
+    def _expected(self, number: int) -> list[Any]:
+        return [results[number].value for results in self._references]
+
+    def _difference(self, value: Any, expected: Any, number: int) -> str:
+        """The first difference in words, or nothing."""
         try:
-            if judge:
-                return judge(result.value, self.cases[number])
-            if not any(self._equal(result.value, expected) for expected in references):
-                # Of several accepted conventions, explain by the one that the learner chose.
-                nearest = max(references, key=lambda one: values_in_common(result.value, one))
-                self._expect(result.value, nearest)
-            return None
-        except Wrong:
-            raise
-        except Exception as error:  # a result so odd that the judge's own arithmetic fails
-            raise Wrong(
-                f"The result, {describe(result.value)}, is not of the kind the task asks for "
+            if (aligned := _in_input_order(value, expected, self.cases[number])) is not value:
+                with suppress(Wrong):
+                    compare(aligned, expected, self._rules[number])
+                    return ""
+            compare(value, expected, self._rules[number])
+        except Wrong as wrong:
+            return str(wrong)
+        except (ValueError, TypeError, OverflowError, RecursionError) as error:
+            return (
+                f"The result, {describe(value)}, is not of the kind the task asks for "
                 f"(reading it gave a {type(error).__name__})."
-            ) from error
+            )
+        return ""
 
-    def _expect(self, value: Any, expected: Any) -> None:
-        exercise = self.exercise
-        expect_equal(
-            value, expected, named_columns=exercise.named_columns, tolerance=exercise.tolerance
-        )
-
-    def _equal(self, value: Any, expected: Any) -> bool:
-        try:
-            self._expect(value, expected)
-        except Exception:
-            return False
-        return True
-
-    def _diagnose(self, results: list[_Result]) -> str:
+    def _diagnose(self, results: list[Result]) -> str:
         """The sentence of the known mistake that behaves like this answer on every case."""
         for sentence, known in self._mistakes:
             if all(
                 (ours.error, ours.changed) == (theirs.error, theirs.changed)
-                and self._equal(theirs.value, ours.value)
-                for ours, theirs in zip(known, results, strict=True)
+                and not self._difference(theirs.value, ours.value, number)
+                for number, (ours, theirs) in enumerate(zip(known, results, strict=True))
             ):
                 return sentence
         return ""
 
-    def _results_of(self, answer: Answer) -> list[_Result]:
-        return self._thaw_all(run_answer(answer, self.scripts)["outcomes"])
+    def _deserialize_all(self, outcomes: list[Outcome]) -> list[Result]:
+        return [_deserialized(*pair) for pair in zip(outcomes, self.cases, strict=True)]
 
-    def _thaw_all(self, outcomes: list[Outcome]) -> list[_Result]:
-        return [_thawed(*pair) for pair in zip(outcomes, self.cases, strict=True)]
+    def _reference_outcomes(self) -> list[list[Outcome]]:
+        return [self.run_declared(answer)["outcomes"] for answer in self.exercise.references]
 
-    @cached_property
-    def _references(self) -> list[list[_Result]]:
-        references = [self._results_of(answer) for answer in self.exercise.references]
-        errors = [result.error for results in references for result in results if result.error]
-        if errors or not references:
-            cause = errors[0] if errors else "None is declared."
-            raise FekitError(f"{self.exercise.id} has no working reference. {cause}")
-        return references
-
-    @cached_property
-    def _mistakes(self) -> list[tuple[str, list[_Result]]]:
+    def _mistake_outcomes(self) -> list[tuple[str, list[Outcome]]]:
         return [
-            (mistake.sentence, self._results_of(answer))
+            (mistake.sentence, self.run_declared(answer)["outcomes"])
             for mistake in self.exercise.mistakes
             for answer in mistake.answers
         ]
 
     @cached_property
-    def _starter_code(self) -> str:
-        return fingerprint.of_source(self.exercise.starter, self.exercise.name)
+    def _references(self) -> list[list[Result]]:
+        references = self._known.references if self._known else self._reference_outcomes()
+        if not references:
+            raise self.exercise.error("it has no solution. Mark one with @exercise.solution.")
+        for outcome in itertools.chain(*references):
+            if "error" in outcome:
+                raise self.exercise.error(f"its own solution fails. {outcome['error']}")
+        if not self.exercise.property_judge and (kinds := types_tagged(references, "opaque")):
+            raise self.exercise.error(
+                f"its solution's result is or holds a {kinds[0]}, whose contents cannot be "
+                "compared. Return data, try an estimator with Case().then(...), or declare a judge."
+            )
+        return [self._deserialize_all(outcomes) for outcomes in references]
+
+    @cached_property
+    def _mistakes(self) -> list[tuple[str, list[Result]]]:
+        mistakes = self._known.mistakes if self._known else self._mistake_outcomes()
+        return [(sentence, self._deserialize_all(outcomes)) for sentence, outcomes in mistakes]
+
+    @cached_property
+    def _rules(self) -> list[Rules]:
+        return [self.exercise.rules._replace(input_size=_largest_input(c)) for c in self.cases]
+
+    @cached_property
+    def _stub_code(self) -> str:
+        return fingerprint.of_source(self.exercise.stub, self.exercise.name)
 
 
-def _thawed(outcome: Outcome, case: Case) -> _Result:
+def _in_input_order(value: Any, expected: Any, case: Case) -> Any:
+    """A solution's bare array may follow an input's rows, whose labels the result has kept."""
+    if isinstance(expected, np.ndarray) and isinstance(value, pd.DataFrame | pd.Series):
+        tables = [one for one in case.inputs.values() if isinstance(one, pd.DataFrame | pd.Series)]
+        for rows in (table.index for table in tables if len(table) == len(value)):
+            if value.index.is_unique and set(rows) == set(value.index):
+                return value.loc[rows]
+    return value
+
+
+def _largest_input(case: Case) -> float:
+    sizes = []
+    for value in case.inputs.values():
+        with suppress(TypeError, ValueError):  # it does not hold numbers
+            numbers = value.select_dtypes("number") if isinstance(value, pd.DataFrame) else value
+            if not isinstance(numbers, pd.Series | pd.Index) or numbers.dtype.kind in "iuf":
+                sizes += [
+                    np.abs(np.nan_to_num(np.asarray(numbers, float), posinf=0, neginf=0)).max()
+                ]
+    return max(sizes, default=0) or 1
+
+
+def _deserialized(outcome: Outcome, case: Case) -> Result:
     if "error" in outcome:
-        return _Result(error=str(outcome["error"]) or "?", line=str(outcome.get("line", "")))
-    value = thaw(outcome["value"])
+        return Result(error=str(outcome["error"]) or "?", line=str(outcome.get("line", "")))
+    value = deserialize(outcome["value"])
     if len(case.scripts) > 1:
         # Several runs compare item by item, and "returned nothing" reads as it does for one.
         value = None if all(item is None for item in value) else Runs(value)
-    return _Result(value, tuple(map(str, outcome["changed"])))
+    return Result(value, tuple(map(str, outcome["changed"])))
 
 
 def _inputs_text(case: Case, name: str) -> str:

@@ -11,13 +11,13 @@ from sklearn.base import clone
 
 from fekit.checking import fingerprint
 from fekit.checking.case import Script
-from fekit.checking.plain import freeze
+from fekit.checking.serialize import serialize
 
 _MAX_ERROR_LENGTH = 400
 
 
 class Outcome(TypedDict, total=False):
-    """One case: a frozen `value` with the names of `changed` inputs, or an `error` and `line`."""
+    """One case: a serialized `value` and the inputs that `changed`, or an `error` and `line`."""
 
     value: Any
     changed: list[str]
@@ -79,7 +79,7 @@ def _follow(answer: Any, script: Script) -> Any:
             if method == "fit" and result is not estimator:
                 raise _Misuse("fit must end with `return self`, or no pipeline can use it.")
     try:
-        return freeze(result)
+        return serialize(result)
     except (ValueError, RecursionError) as error:
         raise _Misuse(f"The result cannot be checked: {error}.") from error
 
@@ -99,8 +99,10 @@ def _changed_inputs(originals: list[Script], copies: list[Script]) -> list[str]:
 def _differs(before: Any, after: Any) -> bool:
     if isinstance(before, pd.DataFrame | pd.Series) and before.equals(after):
         return before.ndim == 1 and before.name != after.name  # much quicker than what follows
+    if hasattr(before, "fit"):  # an estimator is given in order to be fitted
+        return False
     # Compared as text, because NaN is not equal to itself.
-    return repr(freeze(before)) != repr(freeze(after))
+    return repr(serialize(before)) != repr(serialize(after))
 
 
 def own_line(error: BaseException, answer: Any) -> str:

@@ -26,7 +26,31 @@ _LOOKS = {
 
 @dataclass(frozen=True, repr=False)
 class Verdict(ShownOnce):
-    """`diagnosis` is a known mistake's sentence; `evidence` is what was observed, on `inputs`."""
+    """What a check found. It displays as a card, and is true if the answer passed.
+
+    `passed` is that as a bool, and `message` is all of its text.
+
+    Parameters
+    ----------
+    exercise
+        The exercise's id.
+    status
+        "passed", "partly right", "wrong", "error" or "not attempted".
+    evidence
+        What was observed, such as the first value that differs.
+    diagnosis
+        The cause, or empty if none was found.
+    inputs
+        The input on which it failed, as text.
+    credit
+        The share of the points, from 0 to 1.
+
+    Examples
+    --------
+    >>> verdict = fekit.check("features.bmi", lambda p: p["weight_kg"] / p["height_cm"] ** 2)
+    >>> verdict.passed, bool(verdict.diagnosis)
+    (False, True)
+    """
 
     exercise: str
     status: Status

@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
+from fekit.cli.course import add_course_option
 from fekit.errors import FekitError
-
-HANDOUT, AUTOGRADER = "handout.ipynb", "autograder.zip"
 
 
 def register(subparsers: argparse._SubParsersAction) -> None:
@@ -13,7 +12,7 @@ def register(subparsers: argparse._SubParsersAction) -> None:
         "assign",
         help="set homework",
         description="Make an assignment folder and its handout. With no WHAT, write the handout "
-        "of an existing folder again, after you have edited it.",
+        "of an existing folder again, after you have edited it or your own files.",
     )
     parser.add_argument(
         "what",
@@ -25,10 +24,11 @@ def register(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="the assignment folder")
     parser.add_argument("--name", help="the assignment's title (default: the folder's name)")
     parser.add_argument("--seed", type=int, help="for the grading inputs (default: a random one)")
-    parser.add_argument("--gradescope", action="store_true", help=f"also write {AUTOGRADER}")
+    parser.add_argument("--gradescope", action="store_true", help="also write autograder.zip")
     parser.add_argument(
         "--example", type=Path, metavar="FILE", help="write a .py file of private exercises to edit"
     )
+    add_course_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -53,47 +53,24 @@ def _write_example(path: Path) -> None:
 
 
 def _write_assignment(args: argparse.Namespace) -> None:
-    from fekit.grading.assign.create import compose, vet
-    from fekit.grading.assign.handout import make_handout
-    from fekit.grading.assignment import MANIFEST, PRIVATE, read_assignment, read_manifest
-    from fekit.grading.gradescope.bundle import autograder_zip
+    from fekit.course import find_course
+    from fekit.grading.assign.create import compose
+    from fekit.grading.assign.originals import reread
+    from fekit.grading.assign.writing import refuse_to_replace_edits, write_assignment
+    from fekit.grading.assignment import MANIFEST, read_manifest
     from fekit.grading.output import Output
 
     output = Output(args.out)
     before = read_manifest(args.out) if (args.out / MANIFEST).exists() else {}
-    files: dict[str, bytes] = {}
     if args.what:
         name = args.name or before.get("name") or args.out.resolve().name
-        assignment = compose(
-            name, args.what, before.get("seed") if args.seed is None else args.seed
-        )
-        files = {f"{PRIVATE}/{name}": source for name, source in assignment.private.items()}
-        files[MANIFEST] = assignment.manifest().encode()
+        seed = before.get("seed") if args.seed is None else args.seed
+        draft = compose(name, args.what, find_course(args.course), seed)
+        refuse_to_replace_edits(draft, output)
     elif not before:
         raise FekitError("Name the chapters, exercise ids or .py files to assign.")
     elif args.name or args.seed is not None:
         raise FekitError(f"To change only the name or the seed, edit {args.out / MANIFEST}.")
     else:
-        assignment = read_assignment(args.out)
-    for name in [name for name in files if output.is_edited(name)]:
-        if (args.out / name).read_bytes() != files.pop(name):
-            raise FekitError(
-                f"{args.out / name} has edits that this would replace. Use another folder, or "
-                f"keep them with: fekit assign --out {args.out}"
-            )
-    vet(assignment)
-    handout, unchecked = make_handout(assignment)
-    for name, content in files.items():
-        output.write(name, content)
-    print(
-        f"{assignment.name}: {len(assignment.exercises)} exercises, {assignment.maximum:g} points."
-    )
-    print(
-        f"Give students {output.write(HANDOUT, handout)}, and keep the rest of the folder private."
-    )
-    if args.gradescope or (args.out / AUTOGRADER).exists():
-        print(f"Upload {output.write(AUTOGRADER, autograder_zip(assignment))} to Gradescope.")
-    for exercise_id in unchecked:
-        print(f"{exercise_id} has no check in the handout, because its inputs are not plain data.")
-    for yours, new in output.kept.items():
-        print(f"Kept your edits in {yours}. The new version, without them, is {new.name}.")
+        draft = reread(output)
+    print(*write_assignment(draft, output, args.gradescope), sep="\n")

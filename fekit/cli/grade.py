@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fekit.cli.course import add_course_option
+from fekit.course import find_course
 from fekit.errors import FekitError
 from fekit.grading.limits import MB, Limits
 
@@ -83,6 +85,7 @@ def register(subparsers: argparse._SubParsersAction) -> None:
         action="store_true",
         help="let students' code do whatever you can, where the sandbox is not available",
     )
+    add_course_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -107,7 +110,7 @@ def run(args: argparse.Namespace) -> None:
     output = Output(args.out)
     folder = Path(args.what) if Path(args.what, "assignment.json").exists() else None
     own_files = [path for path in (args.out, folder, args.gradebook) if path]
-    hidden = [*own_files, args.submissions, Path.cwd(), Path.home()]
+    hidden = [*own_files, args.course or Path.cwd(), args.submissions, Path.cwd(), Path.home()]
     limits = Limits(seconds=args.time_limit, memory=args.memory_limit * MB)
     isolation = Isolation.NONE if args.no_sandbox else Isolation.SANDBOX
     with logging_to(args.out), ExitStack() as stack:
@@ -122,7 +125,7 @@ def _grade(
     args: argparse.Namespace, download: "Download", launcher: "Launcher", output: "Output"
 ) -> "Results":
     # Imported only now, so that the launcher's own importing goes on beside it.
-    from fekit.grading.assign.create import vet
+    from fekit.grading.assign.originals import changed_originals
     from fekit.grading.assignment import find_assignment
     from fekit.grading.batch import Batch, default_jobs
     from fekit.grading.intake.roster import Roster
@@ -130,15 +133,14 @@ def _grade(
     from fekit.grading.store.folder import Store
     from fekit.grading.store.merging import forget, merge
 
-    assignment = find_assignment(args.what)
+    is_folder = Path(args.what, "assignment.json").exists()
+    assignment = find_assignment(args.what, None if is_folder else find_course(args.course))
     store = Store(output, assignment)
     gradebook = _open_gradebook(args, store, assignment)
     roster = gradebook.roster if gradebook else Roster()
     forget(store, args.forget)
     known = [name for student in store.students for name in student.handed_in_as]
     submissions = merge(store, download.submissions(roster, args.layout, known), roster)
-    if assignment.private:  # the teacher may have edited them since
-        vet(assignment)
     batch = Batch(assignment, launcher, store, args.regrade)
     jobs = args.jobs or default_jobs(launcher.limits)
     with store.writing():
@@ -146,6 +148,10 @@ def _grade(
         results = grade_class(assignment, batch, submissions, store.students, output, jobs)
         if download.strays:
             results.lists["Not opened, since they are in no student's name"] = download.strays
+        if changed := changed_originals(Path(args.what)):
+            cure = f"fekit assign --out {args.what}, and grade again"
+            heading = f"Edited since they were assigned. To use the edits, run {cure}"
+            results.lists[heading] = list(map(str, changed))
         write_reports(assignment, results, output, gradebook)
     return results
 

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fekit import workspace
+from fekit.cli.course import add_course_option
+from fekit.course import find_course
+from fekit.course.start_page import prerequisite_notes
 
 
 def register(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "lab",
         help="open the course in JupyterLab",
-        usage="%(prog)s [DIR] [JupyterLab options]",
+        usage="%(prog)s [DIR] [--course FOLDER] [JupyterLab options]",
         description="Copy the course into a workspace and open JupyterLab there. "
         "Files that you have changed are never overwritten.",
         epilog="Other options, such as --port 9999 or --no-browser, go to JupyterLab.",
@@ -23,6 +26,7 @@ def register(subparsers: argparse._SubParsersAction) -> None:
         metavar="DIR",
         help="the workspace (default: the one you are in, or ./workspace)",
     )
+    add_course_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -32,7 +36,7 @@ def split_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
     passed_on: list[str] = []
     previous = ""
     for word in words:
-        if word in ("-h", "--help"):
+        if word.partition("=")[0] in ("-h", "--help", "--course") or previous == "--course":
             own.append(word)
         elif word.startswith("-") or (previous.startswith("-") and _takes_a_value(previous)):
             passed_on.append(word)
@@ -52,8 +56,10 @@ def run(args: argparse.Namespace) -> None:
     from fekit import jupyter
 
     root = workspace.locate(args.directory)
-    changes = workspace.update(root)
-    print(f"Your workspace is {root}", *notices(changes), sep="\n")
+    # A workspace keeps its course. A new one gets the course that we are standing in.
+    course = find_course(args.course, start=root if (root / ".fekit").is_dir() else None)
+    changes = workspace.update(root, course)
+    print(f"Your workspace is {root}", *notices(changes), *prerequisite_notes(course), sep="\n")
     print("Starting JupyterLab. If no browser opens, use the address below.", flush=True)
     jupyter.serve(root, args.lab_options)
 

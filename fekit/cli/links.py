@@ -2,9 +2,10 @@
 
 import argparse
 
-from fekit import course_files
+from fekit.cli.course import add_course_option
+from fekit.course import find_course
+from fekit.course.model import START_NOTEBOOK
 from fekit.links import binder_link, hub_link
-from fekit.workspace import START_NOTEBOOK
 
 
 def register(subparsers: argparse._SubParsersAction) -> None:
@@ -16,17 +17,19 @@ def register(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("repo_url", metavar="REPO_URL", help="where your copy of the course is")
     parser.add_argument("--hub", metavar="URL", help="add nbgitpuller links for this JupyterHub")
     parser.add_argument("--branch", help="default: the repository's default branch")
+    add_course_option(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = {"00 Start here": {"open": START_NOTEBOOK}}
-    for chapter in course_files.chapters():
-        title = f"{chapter.number:02} {chapter.name.replace('_', ' ').capitalize()}"
-        rows[title] = {
-            "chapter": f"notebooks/{chapter.stem}.ipynb",
-            "exercises": f"exercises/{chapter.stem}.ipynb",
+    course = find_course(args.course)
+    rows = {"Start here": {"open": START_NOTEBOOK}}
+    for chapter in course.chapters:
+        row = rows[chapter.title.replace("|", "\\|")] = {
+            "chapter": f"notebooks/{chapter.stem}.ipynb"
         }
+        if chapter.sources:
+            row["exercises"] = f"exercises/{chapter.stem}.ipynb"
     columns = {"Binder": lambda path: binder_link(args.repo_url, path, args.branch)}
     if args.hub is not None:
         columns["JupyterHub"] = lambda path: hub_link(args.hub, args.repo_url, path, args.branch)
@@ -38,5 +41,5 @@ def run(args: argparse.Namespace) -> None:
             for link in columns.values()
         ]
         table.append([title, *cells])
-    for row in table:
-        print(f"| {' | '.join(row)} |")
+    for line in table:
+        print(f"| {' | '.join(line)} |")

@@ -8,6 +8,18 @@ import pandas as pd
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Six exercises for [the chapter on aggregates](../notebooks/16_aggregates.ipynb). Each returns
+    one number for each row. If you return a Series, it must keep those rows' labels, and remember
+    that `merge` and `merge_asof` throw labels away.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+
+    import fekit
+"""
+
 TAILS = ["N14228", "N619AA", "N804JB", "N39463", "N516JB", "N3ALAA", "N708JB"]
 
 
@@ -37,20 +49,27 @@ def _two_columns(rng: np.random.Generator) -> Case:
 count_encode = Exercise(
     id="aggregates.counts",
     name="count_encode",
-    starter="""
-        def count_encode(train, test):
-            # Your code here.
-            ...
+    title="Warm-up: how often have we seen it?",
+    prompt="""
+        `train` and `test` are Series of tail numbers. Write `count_encode(train, test)`, which
+        returns, for each row of `test`, the number of times that its level occurs in `train`. Some
+        levels are new.
     """,
     inputs=_two_columns,
     hints=[
         "Make a small table from `train`, with a count for each level. Then look `test` up in it.",
         "`test.map(train.value_counts())` does the looking up. What does it give for a new level?",
     ],
+    reasoning="""
+        **Why it works.** Most encoders in this chapter have these three parts: a table learned from
+        the training rows, a look-up, and a rule for new levels. A count reads no target, so it
+        needs no cross-fitting. It is still learned, and counting within `test` would give the same
+        aircraft a different value in every batch.
+    """,
 )
 
 
-@count_encode.reference
+@count_encode.solution
 def _counts(train: pd.Series, test: pd.Series) -> pd.Series:
     return test.map(train.value_counts()).fillna(0)
 
@@ -85,10 +104,15 @@ def _records_to_smooth(rng: np.random.Generator) -> Case:
 smoothed_means = Exercise(
     id="aggregates.smoothed",
     name="smoothed_means",
-    starter="""
-        def smoothed_means(levels, target, new_levels, m):
-            # Your code here.
-            ...
+    title="A gradual fallback",
+    prompt="""
+        The Series `levels` and `target` hold the training flights' tail numbers and their delays in
+        minutes. Write `smoothed_means(levels, target, new_levels, m)`. For each row of the Series
+        `new_levels`, return its level's mean target after adding `m` imaginary rows whose target is
+        the mean of all the training rows. Some levels are new.
+
+        For example, if the overall mean is 10 and `m` is 3, an aircraft with one delay of 50
+        gets 20.
     """,
     inputs=_records_to_smooth,
     hints=[
@@ -96,6 +120,11 @@ smoothed_means = Exercise(
         "With `groups = target.groupby(levels)`, the total is `groups.sum() + m * target.mean()`. "
         "Divide, look up `new_levels`, and fill the gaps with what the formula gives for no rows.",
     ],
+    reasoning="""
+        **Why it works.** The imaginary rows add `m * overall` to the total and `m` to the count.
+        The value for a new level is no special case: it is what the same formula gives with no real
+        rows. `TargetEncoder(smooth=m, target_type="continuous")` learns the same table.
+    """,
 )
 
 
@@ -104,9 +133,11 @@ def _blend(levels: pd.Series, target: pd.Series, m: int, prior: float) -> pd.Ser
     return (groups.sum() + m * prior) / (groups.size() + m)
 
 
-@smoothed_means.reference
+@smoothed_means.solution
 def _smoothed(levels: pd.Series, target: pd.Series, new_levels: pd.Series, m: int) -> pd.Series:
-    return new_levels.map(_blend(levels, target, m, target.mean())).fillna(target.mean())
+    groups, overall = target.groupby(levels), target.mean()
+    table = (groups.sum() + m * overall) / (groups.size() + m)
+    return new_levels.map(table).fillna(overall)
 
 
 @smoothed_means.mistake(
@@ -161,6 +192,23 @@ def _old_and_new_entries(rng: np.random.Generator) -> Case:
 seats_of = Exercise(
     id="aggregates.safe_join",
     name="seats_of",
+    title="Repair: a join that changes the flights",
+    prompt="""
+        `flights` has a column `tailnum`. `register` has `tailnum`, `year` and `seats`, in no order,
+        and an aircraft gets a new entry in each year that it is refitted. All the entries are older
+        than the flights.
+
+        `seats_of(flights, register)` should return one value for each flight: the seats in its
+        aircraft's newest entry, or NaN if the aircraft has none. Repair it. On these tables,
+        flights 7, 3 and 9 should get 180, NaN and 55.
+
+        ```{code-cell}
+        trips = pd.DataFrame({"tailnum": ["N1", "N2", "N3"]}, index=[7, 3, 9])
+        entries = pd.DataFrame(
+            {"tailnum": ["N1", "N3", "N1"], "year": [2011, 2008, 2004], "seats": [180, 55, 200]}
+        )
+        ```
+    """,
     starter="""
         def seats_of(flights, register):
             return flights.merge(register, on="tailnum")["seats"]
@@ -173,6 +221,15 @@ seats_of = Exercise(
         'Sort the register by year and use `drop_duplicates("tailnum", keep="last")`. Then '
         "`map` or `join` keeps every flight and its label, where `merge` renumbers the rows.",
     ],
+    try_it="""
+        seats_of(trips, entries)
+    """,
+    reasoning="""
+        **What was wrong.** The merge copied flights whose aircraft had several entries, dropped
+        those with none, and renumbered the rest. On the small tables one copy and one loss cancel,
+        so even counting the rows would not have warned you. `join` is a left join that keeps the
+        index, and `validate` guards the step before it.
+    """,
 )
 
 
@@ -180,9 +237,11 @@ def _one_entry_each(register: pd.DataFrame, keep: str = "last") -> pd.Series:
     return register.groupby("tailnum")["seats"].agg(keep)
 
 
-@seats_of.reference
+@seats_of.solution
 def _newest_seats(flights: pd.DataFrame, register: pd.DataFrame) -> pd.Series:
-    return flights["tailnum"].map(_one_entry_each(register.sort_values("year")))
+    newest = register.sort_values("year").drop_duplicates("tailnum", keep="last")
+    joined = flights.join(newest.set_index("tailnum"), on="tailnum", validate="many_to_one")
+    return joined["seats"]
 
 
 @seats_of.mistake(
@@ -218,10 +277,12 @@ def _rows_in_folds(rng: np.random.Generator) -> Case:
 cross_fit_means = Exercise(
     id="aggregates.cross_fit",
     name="cross_fit_means",
-    starter="""
-        def cross_fit_means(levels, target, fold):
-            # Your code here.
-            ...
+    title="Cross-fitting by hand",
+    prompt="""
+        The Series `levels`, `target` and `fold` describe the same training rows, and `fold` holds
+        each row's fold number. Write `cross_fit_means(levels, target, fold)`. Each row gets the
+        mean target of the rows with its level in all the **other** folds, with no smoothing. If
+        there are none, it gets the mean target of all the rows in the other folds.
     """,
     inputs=_rows_in_folds,
     points=2,
@@ -231,6 +292,11 @@ cross_fit_means = Exercise(
         "With `others = fold != k`, the table is `target[others].groupby(levels[others]).mean()`. "
         "The fallback must come from `target[others]` too.",
     ],
+    reasoning="""
+        **Why it works.** Each fold is treated exactly as a test set will be, including the chance
+        that its level is new. There is a simple test for any such code: change one row's target,
+        and that row's own encoding must not move. A fallback of `target.mean()` fails it.
+    """,
 )
 
 
@@ -239,10 +305,14 @@ def _from_other_folds(levels: pd.Series, target: pd.Series, fold: pd.Series) -> 
     return pd.concat(parts).reindex(levels.index)
 
 
-@cross_fit_means.reference
+@cross_fit_means.solution
 def _cross_fitted(levels: pd.Series, target: pd.Series, fold: pd.Series) -> pd.Series:
-    fallback = fold.map({k: target[fold != k].mean() for k in fold.unique()})
-    return _from_other_folds(levels, target, fold).fillna(fallback)
+    encoded = pd.Series(np.nan, index=levels.index)
+    for k in fold.unique():
+        others = fold != k
+        means = target[others].groupby(levels[others]).mean()
+        encoded[~others] = levels[~others].map(means).fillna(target[others].mean())
+    return encoded
 
 
 @cross_fit_means.mistake(
@@ -315,10 +385,19 @@ def _departures_and_questions(rng: np.random.Generator) -> Case:
 latest_delay = Exercise(
     id="aggregates.point_in_time",
     name="latest_delay",
-    starter="""
-        def latest_delay(departures, questions):
-            # Your code here.
-            ...
+    title="Real data: the latest news",
+    prompt="""
+        `departures` holds real flights, with `origin`, `sched_dep_utc` and `dep_delay` (minutes
+        late in leaving, negative if early). `questions` has the columns `origin` and `time`, in
+        UTC. Neither is sorted, nothing is missing, and no two flights left at the same moment.
+
+        Write `latest_delay(departures, questions)`. For each question, return the `dep_delay` of
+        the flight that had most recently **really left** that airport, strictly before `time`,
+        however long ago. Return NaN if none had.
+
+        ```{code-cell}
+        fekit.load("flights")[["origin", "sched_dep_utc", "dep_delay"]].head(3)
+        ```
     """,
     inputs=_departures_and_questions,
     points=3,
@@ -329,6 +408,13 @@ latest_delay = Exercise(
         'one unit (`.dt.as_unit("us")`), pass `by` and `allow_exact_matches=False`, and put the '
         "sorted questions' index back on the result.",
     ],
+    reasoning="""
+        **Why it works.** The first line is the one that matters: it works out when each fact became
+        known. Going by the schedule leaks most on the worst days, when it tells you of a three-hour
+        delay one minute into the wait. The rest is bookkeeping. `merge_asof` needs sorted times in
+        one unit, and returns its rows in the order of `asked` with new labels, so we put the old
+        ones back.
+    """,
 )
 
 
@@ -340,9 +426,13 @@ def _as_of(log: pd.DataFrame, questions: pd.DataFrame, by: str | None, exact: bo
     return found["dep_delay"].set_axis(asked.index).reindex(questions.index)
 
 
-@latest_delay.reference
+@latest_delay.solution
 def _latest_delay(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Series:
-    return _as_of(departures.assign(time=_left_at(departures)), questions, "origin", False)
+    left = departures["sched_dep_utc"] + pd.to_timedelta(departures["dep_delay"], unit="min")
+    log = departures.assign(time=left.dt.as_unit("us")).sort_values("time")
+    asked = questions.sort_values("time")
+    found = pd.merge_asof(asked, log, on="time", by="origin", allow_exact_matches=False)
+    return found["dep_delay"].set_axis(asked.index).reindex(questions.index)
 
 
 @latest_delay.mistake(
@@ -379,10 +469,15 @@ def _left_out_means(rng: np.random.Generator) -> Case:
 recover_target = Exercise(
     id="aggregates.leave_one_out",
     name="recover_target",
-    starter="""
-        def recover_target(levels, encoded):
-            # Your code here.
-            ...
+    title="Challenge: break leave-one-out",
+    prompt="""
+        Why bother with folds? A colleague gives each training row the mean target of all the
+        **other rows** of its level. "No row sees its own target, so nothing can leak."
+
+        Prove otherwise. Write `recover_target(levels, encoded)`, which is given only the Series of
+        levels and that encoding, and returns every row's exact target. The targets are delays in
+        minutes, there is no smoothing, and every level has at least two rows. Try it on paper
+        first: delays of 0, 10 and 50 are encoded as 30, 25 and 5.
     """,
     inputs=_left_out_means,
     points=3,
@@ -392,6 +487,29 @@ recover_target = Exercise(
         "Add up the level's `n` encodings. Each target appears in `n - 1` of them, each time "
         "divided by `n - 1`.",
     ],
+    reasoning=r"""
+        **Why it works.** If a level's $n$ targets add up to $S$, a row with target $y$ is encoded
+        as $e = (S - y) / (n - 1)$. The encodings also add up to $S$, so $y = S - (n - 1)\,e$.
+        Within a level, the encoding is the target turned upside down.
+
+        A model does not need the algebra. A tree can find the level from the rough size of the
+        encoding, and read the target from its last digits. Here it "predicts" coin flips:
+
+        ```{code-cell}
+        from sklearn.tree import DecisionTreeClassifier
+
+        rng = np.random.default_rng(0)
+        level, coin = pd.Series(rng.integers(5, size=2000)), pd.Series(rng.integers(2, size=2000))
+        groups = coin.groupby(level)
+        left_out = ((groups.transform("sum") - coin) / (groups.transform("size") - 1)).to_frame()
+        accuracy = DecisionTreeClassifier(random_state=0).fit(left_out, coin).score(left_out, coin)
+        print(f"training accuracy {accuracy:.2f}, from {left_out[0].nunique()} distinct values")
+        assert accuracy > 0.95
+        ```
+
+        With a few large folds, all the rows of a level in one fold share a single value whatever
+        their targets, so the encoding cannot tell them apart.
+    """,
 )
 
 
@@ -400,10 +518,10 @@ def _total_and_size(levels: pd.Series, encoded: pd.Series) -> tuple[pd.Series, p
     return groups.transform("sum"), groups.transform("size")
 
 
-@recover_target.reference
+@recover_target.solution
 def _recovered(levels: pd.Series, encoded: pd.Series) -> pd.Series:
-    total, size = _total_and_size(levels, encoded)
-    return total - (size - 1) * encoded
+    groups = encoded.groupby(levels)
+    return groups.transform("sum") - (groups.transform("size") - 1) * encoded
 
 
 @recover_target.mistake(

@@ -5,9 +5,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import OneHotEncoder
 
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Five exercises for [the chapter on categories](../notebooks/04_categorical.ipynb). In the last
+    one you invent a coding that the chapter did not show you.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.linear_model import LinearRegression
+    from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+
+    import fekit
+"""
 
 SCALES = [
     ["low", "medium", "high", "extreme"],
@@ -33,10 +47,11 @@ def _graded_values(rng: np.random.Generator) -> Case:
 ordinal = Exercise(
     id="categorical.ordinal",
     name="ordinal",
-    starter="""
-        def ordinal(values, order):
-            # Your code here.
-            ...
+    title="Warm-up: the right order",
+    prompt="""
+        Write `ordinal(values, order)`. `values` is a Series of labels, and `order` lists all the
+        possible levels, lowest first. Return each value's position in `order`, counting from 0.
+        Some levels may not occur in `values`.
     """,
     inputs=_graded_values,
     hints=[
@@ -44,12 +59,19 @@ ordinal = Exercise(
         "`enumerate(order)` pairs each level with its position. Put those in a dictionary, and "
         "pass it to `values.map`.",
     ],
+    reasoning="""
+        **Why it works.** The codes come from `order` alone, so a grade gets the same number in
+        every batch, whichever other grades happen to be there. Nothing is learned from the data,
+        which makes this safe to do before a split. Prefer `map` to `replace`: it gives a numeric
+        column, and turns a misspelt level into a gap that you will notice.
+    """,
 )
 
 
-@ordinal.reference
+@ordinal.solution
 def _ordinal(values: pd.Series, order: list[str]) -> pd.Series:
-    return values.map(order.index)
+    codes = {level: position for position, level in enumerate(order)}
+    return values.map(codes)
 
 
 @ordinal.mistake(
@@ -90,10 +112,12 @@ def _pets_old_and_new(rng: np.random.Generator) -> Case:
 one_hot = Exercise(
     id="categorical.one_hot",
     name="one_hot",
-    starter="""
-        def one_hot(train, test):
-            # Your code here.
-            ...
+    title="One-hot that remembers",
+    prompt="""
+        Write `one_hot(train, test)` for two Series of labels. Return a **frame** with a row for
+        each value of `test` and one indicator column for each level of `train`. Name each column by
+        its level; their order does not matter. A level that `train` does not have gives a row of
+        zeros.
     """,
     inputs=_pets_old_and_new,
     named_columns=True,
@@ -104,6 +128,12 @@ one_hot = Exercise(
         "`test == level` is one indicator column. Make one for each of `train.unique()`, and "
         "collect them in a frame.",
     ],
+    reasoning="""
+        **Why it works.** Each column is made together with its name, so the two cannot drift apart,
+        and comparing a Series keeps its index. Unseen levels need no special case: they equal none
+        of the known ones. `pd.get_dummies(test).reindex(columns=train.unique(), fill_value=0)` does
+        the same.
+    """,
 )
 
 
@@ -111,9 +141,9 @@ def _indicators(values: pd.Series, levels: Any) -> pd.DataFrame:
     return pd.DataFrame({level: values == level for level in sorted(set(levels))})
 
 
-@one_hot.reference
+@one_hot.solution
 def _one_hot(train: pd.Series, test: pd.Series) -> pd.DataFrame:
-    return _indicators(test, train)
+    return pd.DataFrame({level: test == level for level in train.unique()}).astype(int)
 
 
 @one_hot.mistake(
@@ -137,7 +167,7 @@ def _levels_of_both(train: pd.Series, test: pd.Series) -> pd.DataFrame:
     "for every level of `train`."
 )
 def _drops_first(train: pd.Series, test: pd.Series) -> pd.DataFrame:
-    return _one_hot(train, test).iloc[:, 1:]
+    return _indicators(test, train).iloc[:, 1:]
 
 
 @one_hot.mistake(
@@ -147,7 +177,7 @@ def _drops_first(train: pd.Series, test: pd.Series) -> pd.DataFrame:
 )
 def _mislabelled(train: pd.Series, test: pd.Series, by_frequency: bool) -> pd.DataFrame:
     names = train.value_counts().index if by_frequency else train.unique()
-    return _one_hot(train, test).set_axis(list(names), axis="columns")
+    return _indicators(test, train).set_axis(list(names), axis="columns")
 
 
 @one_hot.mistake(
@@ -167,6 +197,20 @@ def _shuffled_bills(rng: np.random.Generator) -> Case:
 attach = Exercise(
     id="categorical.attach",
     name="with_day_columns",
+    title="Repair: the wrong day's bill",
+    prompt="""
+        `bills` has the columns `total_bill` and `day`, and its rows have been shuffled.
+        `with_day_columns(bills)` should return a frame with the same index, holding `total_bill`
+        and one indicator column for each day, named by the day.
+
+        This version returns a table of the right shape with no gaps, and it is wrong in two
+        separate ways. Repair it.
+
+        ```{code-cell}
+        bills = fekit.load("tips").drop_duplicates("day")[["total_bill", "day"]].set_axis([2, 0, 3, 1])
+        bills
+        ```
+    """,  # noqa: E501
     starter="""
         def with_day_columns(bills):
             encoder = OneHotEncoder(sparse_output=False)
@@ -182,6 +226,16 @@ attach = Exercise(
         "labels, and this code gets both wrong when it puts them back.",
         "The names are in `encoder.categories_[0]`, and the row labels in `bills.index`.",
     ],
+    try_it="""
+        with_day_columns(bills)
+    """,
+    reasoning="""
+        **What was wrong.** The names came from `unique()`, in order of appearance, while the
+        encoder's columns are sorted. And the new frame was numbered from zero, so `join` gave each
+        bill the day of whichever row had its label. Since the shuffled table has the very same
+        labels, no gap appeared to warn you. A cheap guard against both is to decode the result with
+        `idxmax(axis=1)` and compare it with the original column.
+    """,
 )
 
 
@@ -189,9 +243,12 @@ def _attached(bills: pd.DataFrame, days: pd.DataFrame) -> pd.DataFrame:
     return bills.drop(columns="day").join(days)
 
 
-@attach.reference
+@attach.solution
 def _with_day_columns(bills: pd.DataFrame) -> pd.DataFrame:
-    return _attached(bills, _indicators(bills["day"], bills["day"]))
+    encoder = OneHotEncoder(sparse_output=False)
+    indicators = encoder.fit_transform(bills[["day"]])
+    days = pd.DataFrame(indicators, columns=encoder.categories_[0], index=bills.index)
+    return bills.drop(columns="day").join(days)
 
 
 @attach.mistake(
@@ -239,10 +296,12 @@ def _common_and_rare_places(rng: np.random.Generator) -> Case:
 pool_rare = Exercise(
     id="categorical.pool_rare",
     name="pool_rare",
-    starter="""
-        def pool_rare(train, test, minimum):
-            # Your code here.
-            ...
+    title="Real data: pool the rare neighbourhoods",
+    prompt="""
+        `train` and `test` are Series of Ames neighbourhood names. Write
+        `pool_rare(train, test, minimum)`, which returns the labels of `test` with one change: a
+        neighbourhood that occurs **fewer than** `minimum` times in `train` is replaced by the text
+        `"other"`.
     """,
     inputs=_common_and_rare_places,
     points=2,
@@ -251,12 +310,25 @@ pool_rare = Exercise(
         "lists also deals with a level that you have never seen?",
         "Filter `train.value_counts()`, then use `test.where(test.isin(keep), ...)`.",
     ],
+    reasoning="""
+        **Why it works.** A neighbourhood that `train` has never seen occurs fewer than `minimum`
+        times too, but it is not in `counts`, so a list of rare levels would miss it. A list of
+        levels to keep has no such hole. Pooling the training rows as well is what gives "other"
+        some houses to learn from:
+
+        ```{code-cell}
+        places = fekit.load("ames")["Neighborhood"]
+        places[pool_rare(places, places, 20) == "other"].value_counts()
+        ```
+    """,
 )
 
 
-@pool_rare.reference
+@pool_rare.solution
 def _pool_rare(train: pd.Series, test: pd.Series, minimum: int) -> pd.Series:
-    return test.where(test.map(train.value_counts()) >= minimum, "other")
+    counts = train.value_counts()
+    keep = counts.index[counts >= minimum]
+    return test.where(test.isin(keep), "other")
 
 
 @pool_rare.mistake(
@@ -283,10 +355,16 @@ def _lets_unseen_through(train: pd.Series, test: pd.Series, minimum: int) -> pd.
 thermometer = Exercise(
     id="categorical.thermometer",
     name="step_columns",
-    starter="""
-        def step_columns(values, order):
-            # Your code here.
-            ...
+    title="Challenge: a price for each step",
+    prompt="""
+        Ordinal codes force equal steps, and one-hot forgets the order. Design a coding that does
+        neither.
+
+        Write `step_columns(values, order)`, for a Series of labels and a list of all the possible
+        levels, lowest first. Return one column of zeros and ones for every level of `order` except
+        the lowest. Build them so that, in a linear model with an intercept, the intercept is the
+        prediction for the lowest level and **each column's coefficient is the step up to its level
+        from the level just below**. Give the columns in that order, or name them by level.
     """,
     inputs=_graded_values,
     points=3,
@@ -295,13 +373,30 @@ thermometer = Exercise(
         "excellent kitchen has climbed every step. Which columns must be 1 for it?",
         "Give each level except the lowest a column that asks: is the value at least this level?",
     ],
+    reasoning="""
+        **Why it works.** To reach a level you must climb every step up to it, so each column asks
+        "at least this level?". The ones fill a row from the left, and the coding is known as
+        *thermometer* coding. Adjacent levels differ in exactly one column, so its coefficient is
+        the difference between them, and levels further apart in the order are further apart in
+        space. Here are the steps for kitchens, in thousands of dollars, leaving out the town's only
+        poor one.
+
+        ```{code-cell}
+        houses = fekit.load("ames").query("KitchenQual != 'Po'")
+        grades, price = ["Fa", "TA", "Gd", "Ex"], houses["SalePrice"] / 1000
+        model = LinearRegression().fit(step_columns(houses["KitchenQual"], grades), price)
+
+        assert np.allclose(model.coef_, np.diff(price.groupby(houses["KitchenQual"]).mean()[grades]))
+        pd.Series(model.coef_, index=grades[1:]).round()
+        ```
+    """,  # noqa: E501
 )
 
 
-@thermometer.reference
+@thermometer.solution
 def _steps(values: pd.Series, order: list[str]) -> pd.DataFrame:
-    codes = _ordinal(values, order)
-    return pd.DataFrame({level: codes >= code for code, level in enumerate(order) if code})
+    codes = values.map(order.index)
+    return pd.DataFrame({level: codes >= order.index(level) for level in order[1:]}).astype(int)
 
 
 @thermometer.mistake(
@@ -326,7 +421,7 @@ def _constant_column(values: pd.Series, order: list[str]) -> pd.DataFrame:
     "step downward."
 )
 def _from_the_top(values: pd.Series, order: list[str]) -> pd.DataFrame:
-    return ~_steps(values, order)
+    return 1 - _steps(values, order)
 
 
 @thermometer.mistake("Each column asks whether the value is above its level. Ask: at least?")

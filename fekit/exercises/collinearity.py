@@ -6,9 +6,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 from fekit.checking import Case, Exercise, Wrong, as_column, as_names, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Five exercises for [the chapter on collinearity](../notebooks/11_collinearity.ipynb). You will
+    measure redundancy, remove it in two ways, and then smuggle some past a filter.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    import statsmodels.api as sm
+    from sklearn.linear_model import LinearRegression
+    from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+    import fekit
+"""
 
 
 def _uncorrelated(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
@@ -39,10 +54,11 @@ def _two_columns(rng: np.random.Generator) -> Case:
 error_inflation = Exercise(
     id="collinearity.error_inflation",
     name="error_inflation",
-    starter="""
-        def error_inflation(a, b):
-            # Your code here.
-            ...
+    title="Warm-up: the price of a second column",
+    prompt="""
+        A linear model has an intercept and just two features, the Series `a` and `b`. Write
+        `error_inflation(a, b)`, which returns the factor by which their correlation multiplies the
+        **standard error** of each coefficient. For uncorrelated columns it is 1.
     """,
     inputs=_two_columns,
     hints=[
@@ -50,8 +66,20 @@ error_inflation = Exercise(
         "The VIF is `1 / (1 - r**2)`, and it multiplies a variance. What multiplies a standard "
         "error?",
     ],
+    reasoning="""
+        **Why it works.** With one other column, $R^2$ is the squared correlation, so its sign does
+        not matter. The VIF multiplies a variance, and a standard error is the root of a variance.
+        The harm arrives late: the factor is only $1.15$ at $r = 0.5$, and $2.3$ at $r = 0.9$, but
+        $7.1$ at $r = 0.99$.
+    """,
 )
-error_inflation.reference(lambda a, b: (1 - a.corr(b) ** 2) ** -0.5)
+
+
+@error_inflation.solution
+def _error_inflation(a: pd.Series, b: pd.Series) -> float:
+    return np.sqrt(1 / (1 - a.corr(b) ** 2))
+
+
 error_inflation.mistake(
     "This is the VIF, which multiplies the variance. A standard error grows by its square root."
 )(lambda a, b: 1 / (1 - a.corr(b) ** 2))
@@ -76,10 +104,11 @@ def _measurements(rng: np.random.Generator) -> Case:
 vif = Exercise(
     id="collinearity.vif",
     name="vif",
-    starter="""
-        def vif(features):
-            # Your code here.
-            ...
+    title="Every column's VIF",
+    prompt="""
+        Write `vif(features)`. It takes a numeric frame and returns a Series of variance inflation
+        factors, indexed by column name. The regressions behind them have an intercept, which gets
+        no entry of its own. Try it without `variance_inflation_factor`.
     """,
     inputs=_measurements,
     points=2,
@@ -88,12 +117,28 @@ vif = Exercise(
         "`LinearRegression().fit(others, column).score(others, column)` is R², with an "
         "intercept. Collect `1 / (1 - R²)` in a dict, and make that a Series.",
     ],
+    reasoning="""
+        **Why it works.** Each column takes a turn as the target. `LinearRegression` fits an
+        intercept unless told otherwise, so the trap of the missing constant cannot arise. There is
+        also a shortcut: the VIFs are the diagonal of the inverse of the correlation matrix.
+        Correlations ignore units, which proves that scaling cannot change a VIF.
+
+        ```{code-cell}
+        iris = fekit.load("iris").drop(columns="species")
+        assert np.allclose(vif(iris), np.diag(np.linalg.inv(iris.corr())))
+        assert np.allclose(vif(iris), vif(iris * [1, 10, 100, 0.1] + 50))
+        ```
+    """,
 )
 
 
-@vif.reference
+@vif.solution
 def _vif(features: pd.DataFrame) -> pd.Series:
-    return pd.Series(np.diag(np.linalg.inv(features.corr())), features.columns)
+    factors = {}
+    for name in features:
+        others, column = features.drop(columns=name), features[name]
+        factors[name] = 1 / (1 - LinearRegression().fit(others, column).score(others, column))
+    return pd.Series(factors)
 
 
 @vif.mistake(
@@ -141,6 +186,16 @@ def _overlapping_columns(rng: np.random.Generator) -> Case:
 prune_columns = Exercise(
     id="collinearity.prune",
     name="prune_columns",
+    title="Repair: pruning with an axe",
+    prompt="""
+        `prune_columns(features, limit)` should return a list of the names of the columns to keep.
+        Among those columns, no VIF may be above `limit`. And nothing may be dropped needlessly:
+        putting any one dropped column back must break the limit. Where there is a choice of what to
+        drop, either is accepted.
+
+        The code that you are given computes the VIFs correctly, from the inverse of the correlation
+        matrix. Its result is still wrong.
+    """,
     starter="""
         def prune_columns(features, limit):
             factors = pd.Series(np.diag(np.linalg.inv(features.corr())), features.columns)
@@ -153,14 +208,25 @@ prune_columns = Exercise(
         "Use a loop: compute the VIFs, stop if the highest is within the limit, and otherwise "
         "drop that one column (`idxmax`) and go round again.",
     ],
+    reasoning="""
+        ```{code-cell}
+        prune_columns(fekit.load("iris").drop(columns="species"), 10)
+        ```
+
+        **What was wrong.** A VIF belongs to a column *in its present company*. Both petal
+        measurements start above the limit, and the original code would drop both, losing the best
+        clue to the species. Once the length has gone, the width is no longer redundant, and stays.
+    """,
 )
 
 
-@prune_columns.reference
-def _prune(features: pd.DataFrame, limit: float) -> list[str]:
-    while (factors := _vif(features)).max() > limit:
+@prune_columns.solution
+def _prune(features: pd.DataFrame, limit: int) -> list[str]:
+    while True:
+        factors = pd.Series(np.diag(np.linalg.inv(features.corr())), features.columns)
+        if factors.max() <= limit:
+            return list(features.columns)
         features = features.drop(columns=factors.idxmax())
-    return list(features)
 
 
 @prune_columns.mistake(
@@ -176,19 +242,24 @@ def _drops_once(features: pd.DataFrame, limit: float) -> list[str]:
     return list(features.columns.drop(_vif(features).idxmax()))
 
 
+def _factors(features: pd.DataFrame) -> pd.Series:
+    """Every VIF at once, and 1 for a lone column."""
+    return pd.Series(np.diag(np.linalg.inv(features.corr())), features.columns)
+
+
 @prune_columns.judge
 def _is_pruned_enough(result: Any, case: Case) -> None:
     features, limit, kept = case["features"], case["limit"], as_names(result)
     if not kept or len(set(kept)) < len(kept) or not set(kept) <= set(features):
         raise Wrong("The result should name the columns of `features` to keep, once each.")
-    factors = _vif(features[kept])
+    factors = _factors(features[kept])
     if factors.max() > limit:
         raise Wrong(
             f"Among the columns kept, {factors.idxmax()!r} still has a VIF of "
             f"{factors.max():.1f}, and the limit is {limit}."
         )
     for name in features.columns.drop(kept):
-        if _vif(features[[*kept, name]]).max() <= limit:
+        if _factors(features[[*kept, name]]).max() <= limit:
             raise Wrong(f"{name!r} was dropped, but with it every VIF would be within {limit}.")
 
 
@@ -205,10 +276,20 @@ def _houses(rng: np.random.Generator) -> Case:
 unshared_part = Exercise(
     id="collinearity.unshared",
     name="unshared_part",
-    starter="""
-        def unshared_part(train, test, column):
-            # Your code here.
-            ...
+    title="Real data: more rooms than you would expect",
+    prompt="""
+        Instead of dropping a column, you can keep just the part that is its own. `train` and `test`
+        are Ames houses, with the columns `TotRmsAbvGrd`, `GrLivArea` and `LotArea`, and `column`
+        names one of the three.
+
+        Write `unshared_part(train, test, column)`. Learn from `train` a least-squares regression,
+        with an intercept, of that column on the other two. Return, for each house in `test`, its
+        actual value minus the predicted one.
+
+        ```{code-cell}
+        sizes = fekit.load("ames")[["TotRmsAbvGrd", "GrLivArea", "LotArea"]]
+        sizes.corr().round(2)
+        ```
     """,
     inputs=_houses,
     cases=8,
@@ -218,13 +299,29 @@ unshared_part = Exercise(
         "Fit on `train.drop(columns=column)`, predict from the same columns of `test`, and "
         "subtract the prediction from `test[column]`.",
     ],
+    reasoning="""
+        ```{code-cell}
+        price = fekit.load("ames")["SalePrice"]
+        swapped = sizes.assign(TotRmsAbvGrd=unshared_part(sizes, sizes, "TotRmsAbvGrd"))
+        before, after = (sm.OLS(price, sm.add_constant(table)).fit() for table in (sizes, swapped))
+        assert np.allclose(before.fittedvalues, after.fittedvalues)
+        assert np.isclose(before.bse["TotRmsAbvGrd"], after.bse["TotRmsAbvGrd"])
+        pd.DataFrame({"before": before.params, "after": after.params}).drop("const").round(1)
+        ```
+
+        **Why it works, and what it does not buy.** The new column is uncorrelated with the others
+        on the training rows, so its VIF is 1. Yet the predictions are the same, and so are the
+        rooms' coefficient and its standard error, since they were always learned from this
+        residual. What changes is the coefficient of area. It used to mean more space in the same
+        number of rooms. Now it means more space, with the extra rooms that usually come with it.
+    """,
 )
 
 
-@unshared_part.reference
-def _unshared(train: pd.DataFrame, test: pd.DataFrame, column: str, const: int = 1) -> pd.Series:
-    known, new = (rows.drop(columns=column).assign(const=const) for rows in (train, test))
-    return test[column] - new @ np.linalg.lstsq(known, train[column])[0]
+@unshared_part.solution
+def _unshared(train: pd.DataFrame, test: pd.DataFrame, column: str) -> pd.Series:
+    model = LinearRegression().fit(train.drop(columns=column), train[column])
+    return test[column] - model.predict(test.drop(columns=column))
 
 
 @unshared_part.mistake(
@@ -237,7 +334,8 @@ def _fits_on_test(train: pd.DataFrame, test: pd.DataFrame, column: str) -> pd.Se
 
 @unshared_part.mistake("The regression has no intercept. statsmodels needs `add_constant`.")
 def _no_intercept(train: pd.DataFrame, test: pd.DataFrame, column: str) -> pd.Series:
-    return _unshared(train, test, column, const=0)
+    others = train.columns.drop(column)
+    return test[column] - test[others] @ np.linalg.lstsq(train[others], train[column])[0]
 
 
 @unshared_part.mistake("The sign is reversed. A residual is actual minus predicted.")
@@ -261,10 +359,14 @@ def _independent_columns(rng: np.random.Generator) -> Case:
 hidden_copy = Exercise(
     id="collinearity.hidden_copy",
     name="hidden_copy",
-    starter="""
-        def hidden_copy(features):
-            # Your code here.
-            ...
+    title="Challenge: past the correlation filter",
+    prompt="""
+        A colleague guards against collinearity by refusing any new column whose correlation with an
+        existing one is 0.4 or more, in either direction. Show that this is not enough.
+
+        `features` has between seven and nine columns, in various units and uncorrelated with each
+        other. Write `hidden_copy(features)`, which returns one new column that passes the filter
+        and yet has a VIF above 100 when added to the table. An infinite VIF counts.
     """,
     inputs=_independent_columns,
     points=3,
@@ -273,8 +375,21 @@ hidden_copy = Exercise(
         "correlations with them then add up to 1. How do you keep the largest small?",
         "Give every column the same say in the sum. Chapter 2 showed what decides a column's say.",
     ],
+    reasoning=r"""
+        **Why it works.** Any weighted sum of the columns is perfectly redundant. For uncorrelated
+        columns, its squared correlations with them add up to $R^2 = 1$, so the best hiding place is
+        to share that total equally. Scaling does so, and each of the $k$ correlations is then
+        $1/\sqrt{k}$, about $0.38$ for seven columns. With a hundred it would be $0.1$. A total
+        score stored beside the questions that it adds up is exactly this column.
+    """,
 )
-hidden_copy.reference(lambda features: (features / features.std()).sum(axis=1))
+
+
+@hidden_copy.solution
+def _hidden_copy(features: pd.DataFrame) -> pd.Series:
+    return (features / features.std()).sum(axis=1)
+
+
 hidden_copy.mistake(
     "A plain sum or mean is redundant, but the column with the widest spread dominates it. "
     "Give each column an equal say.",

@@ -6,9 +6,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 from fekit.checking import Case, Exercise, Wrong, as_column, as_table, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on constructing features](../notebooks/06_construction.ipynb).
+    Several have many right answers, so the checks ask what your columns can do. In the last one,
+    nobody tells you which columns to combine.
+"""
+SETUP = """
+    import itertools
+
+    import numpy as np
+    import pandas as pd
+    import patsy
+    from sklearn.linear_model import LinearRegression
+
+    import fekit
+"""
 
 
 def _switches(rng: np.random.Generator) -> Case:
@@ -21,10 +38,14 @@ def _switches(rng: np.random.Generator) -> Case:
 xor_feature = Exercise(
     id="construction.xor_feature",
     name="xor_feature",
-    starter="""
-        def xor_feature(x1, x2):
-            # Your code here.
-            ...
+    title="Warm-up: one column for the staircase",
+    prompt="""
+        `x1` and `x2` are Series of zeros and ones, and the light is on when exactly one of them
+        is 1. Write `xor_feature(x1, x2)`, which returns one finite number for each row, such that a
+        single threshold separates the lit rows from the dark ones. The lit rows may be above it or
+        below it.
+
+        The chapter used parity. See if you can find another way.
     """,
     inputs=_switches,
     hints=[
@@ -33,8 +54,21 @@ xor_feature = Exercise(
         "The light is on when the switches differ. Subtract one from the other, and then find a "
         "way to treat -1 and 1 alike.",
     ],
+    reasoning="""
+        **Why it works.** The difference is 0 when the switches agree, and squaring folds its two
+        other values together. Multiply it out and you get $x_1^2 + x_2^2 - 2x_1x_2$. A zero or a
+        one is its own square, so this is the chapter's `x1 + x2 - 2 * product`, with the
+        coefficients supplied by you. Every solution has some such bend in it, since a weighted sum
+        of the switches cannot work.
+    """,
 )
-xor_feature.reference(lambda x1, x2: (x1 - x2).abs())
+
+
+@xor_feature.solution
+def _xor_feature(x1: pd.Series, x2: pd.Series) -> pd.Series:
+    return (x1 - x2) ** 2
+
+
 xor_feature.mistake(
     "The sum is 0, 1, 1, 2, so the lit rows lie between the dark ones and would need two "
     "thresholds. Fold the two ends together."
@@ -77,6 +111,15 @@ def _readings(rng: np.random.Generator) -> Case:
 quadrant_sign = Exercise(
     id="construction.quadrant_sign",
     name="quadrant_sign",
+    title="Repair: which quadrant?",
+    prompt="""
+        `x` and `y` are Series of readings, and `x_centre` and `y_centre` are their usual values.
+        `quadrant_sign(x, y, x_centre, y_centre)` should return, for each row, 1 if both readings
+        are on the same side of their centres, -1 if they are on opposite sides, and 0 if either is
+        exactly at its centre.
+
+        The code below has two faults. Repair it, so that the example gives 1, -1 and 0.
+    """,
     starter="""
         def quadrant_sign(x, y, x_centre, y_centre):
             product = x * y - x_centre * y_centre
@@ -89,10 +132,19 @@ quadrant_sign = Exercise(
         "Subtract each centre from its own column before you multiply. Then take the sign with "
         "a function that does not divide.",
     ],
+    try_it="""
+        quadrant_sign(pd.Series([18, 19, 20]), pd.Series([45, 70, 50]), 20, 50)
+    """,
+    reasoning="""
+        **What was wrong.** A product's sign marks the quadrants round *zero*, so each column has to
+        be moved to its centre before the multiplication. Subtracting afterwards only asks whether
+        the product is large. The second fault was the division, which is NaN exactly where the task
+        wants 0.
+    """,
 )
 
 
-@quadrant_sign.reference
+@quadrant_sign.solution
 def _quadrant_sign(x: pd.Series, y: pd.Series, x_centre: int, y_centre: int) -> pd.Series:
     return np.sign((x - x_centre) * (y - y_centre))
 
@@ -133,10 +185,12 @@ def _bin_numbers(rng: np.random.Generator) -> Case:
 cross_bins = Exercise(
     id="construction.cross_bins",
     name="cross_bins",
-    starter="""
-        def cross_bins(first, second):
-            # Your code here.
-            ...
+    title="A name for every cell",
+    prompt="""
+        `first` and `second` are Series of bin numbers: whole numbers from 0 upwards, with no fixed
+        limit. Write `cross_bins(first, second)`, which returns one label for each row, as text or
+        as a number. Two rows must have the same label if they agree in both bins, and different
+        labels otherwise.
     """,
     inputs=_bin_numbers,
     hints=[
@@ -144,8 +198,20 @@ cross_bins = Exercise(
         "Turn both columns into text with `.astype(str)`, and join them with something between "
         "that cannot be part of a number.",
     ],
+    reasoning="""
+        **Why it works.** Both bins can be read back from the label, so no two cells can share one.
+        Numbering the combinations with `groupby(...).ngroup()` passes too, but the numbers depend
+        on which cells happen to occur, so they would mean something else in a test set. The text
+        label depends on its own row alone.
+    """,
 )
-cross_bins.reference(lambda first, second: first.astype(str) + "_" + second.astype(str))
+
+
+@cross_bins.solution
+def _cross_bins(first: pd.Series, second: pd.Series) -> pd.Series:
+    return first.astype(str) + "_" + second.astype(str)
+
+
 cross_bins.mistake(
     "The numbers are run together, so 1 and 11 get the same label as 11 and 1. Put a separator "
     "between them."
@@ -193,10 +259,17 @@ def _houses_and_landmark(rng: np.random.Generator) -> Case:
 km_to_landmark = Exercise(
     id="construction.km_to_landmark",
     name="km_to_landmark",
-    starter="""
-        def km_to_landmark(houses, latitude, longitude):
-            # Your code here.
-            ...
+    title="Real data: how far to the landmark?",
+    prompt="""
+        `houses` is a frame of Ames houses with the columns `Longitude` and `Latitude`, in degrees.
+        Write `km_to_landmark(houses, latitude, longitude)`, which returns each house's
+        straight-line distance in kilometres from the given point in town. A degree of latitude is
+        111.2 km, and you may treat the town as flat. Answers within 1% are accepted.
+
+        ```{code-cell}
+        houses = fekit.load("ames")[["Longitude", "Latitude"]]
+        houses.head(3)
+        ```
     """,
     inputs=_houses_and_landmark,
     points=2,
@@ -207,6 +280,20 @@ km_to_landmark = Exercise(
         "Multiply the difference in longitude by 111.2 and by the cosine of the latitude. "
         "`np.cos` expects radians.",
     ],
+    reasoning="""
+        **Why it works.** Pythagoras needs both sides in the same unit, and degrees north and
+        degrees east are different units with the same name. Here is how much a distance from the
+        university is overstated if you forget that.
+
+        ```{code-cell}
+        careless = 111.2 * np.hypot(houses["Latitude"] - 42.027, houses["Longitude"] + 93.647)
+        excess = careless / km_to_landmark(houses, 42.027, -93.647) - 1
+        print(f"from {excess.min():.0%} to {excess.max():.0%}")
+        ```
+
+        It is 0% for a house due north and 35% for one due east, so no coefficient could correct it
+        afterwards.
+    """,
 )
 
 
@@ -215,9 +302,11 @@ def _km(houses: pd.DataFrame, latitude: float, longitude: float, shrink: Any) ->
     return 111.2 * np.hypot(east, houses["Latitude"] - latitude)
 
 
-@km_to_landmark.reference
+@km_to_landmark.solution
 def _flat_earth(houses: pd.DataFrame, latitude: float, longitude: float) -> pd.Series:
-    return _km(houses, latitude, longitude, np.cos(np.radians(latitude)))
+    north = (houses["Latitude"] - latitude) * 111.2
+    east = (houses["Longitude"] - longitude) * 111.2 * np.cos(np.radians(latitude))
+    return np.hypot(north, east)
 
 
 @km_to_landmark.mistake(
@@ -257,10 +346,16 @@ def _shops(rng: np.random.Generator) -> Case:
 own_lines = Exercise(
     id="construction.own_lines",
     name="own_lines",
-    starter="""
-        def own_lines(group, x):
-            # Your code here.
-            ...
+    title="A line for every shop",
+    prompt="""
+        Ice-cream sales rise with the temperature, differently in each shop. `group` is a Series of
+        shop names and `x` a Series of temperatures. Write `own_lines(group, x)`, which returns a
+        table of numeric columns with one row for each input row. A linear model with an intercept,
+        given your table, must be able to fit **any straight line in each group**, and nothing more
+        flexible than that.
+
+        Names, order and redundant columns do not matter. The groups differ from one call to the
+        next.
     """,
     inputs=_shops,
     points=2,
@@ -270,6 +365,12 @@ own_lines = Exercise(
         "Start from `pd.get_dummies(group)`. Multiply it by `x` with `.mul(x, axis=0)`, and "
         "return the products beside the indicators.",
     ],
+    reasoning="""
+        **Why it works.** For one shop's rows, every column is zero except that shop's indicator and
+        its product with `x`. Their two coefficients are its intercept and slope, and affect no
+        other shop. The formula `group*x` makes different columns, a baseline and differences from
+        it, which can fit exactly the same lines.
+    """,
 )
 
 
@@ -281,9 +382,11 @@ def _slopes(group: pd.Series, x: pd.Series, drop: bool = False) -> pd.DataFrame:
     return _indicators(group, drop).mul(x, axis=0).add_suffix(":x")
 
 
-@own_lines.reference
+@own_lines.solution
 def _own_lines(group: pd.Series, x: pd.Series) -> pd.DataFrame:
-    return _indicators(group).join(_slopes(group, x))
+    heights = pd.get_dummies(group, dtype=float)
+    slopes = heights.mul(x, axis=0)
+    return heights.join(slopes, rsuffix=":x")
 
 
 own_lines.mistake(
@@ -341,10 +444,14 @@ def _trial(rng: np.random.Generator) -> Case:
 interacting_pair = Exercise(
     id="construction.interacting_pair",
     name="interacting_pair",
-    starter="""
-        def interacting_pair(features, target):
-            # Your code here.
-            ...
+    title="Challenge: find the pair",
+    prompt="""
+        In a crop trial, `target` is a weighted sum of the six columns of the frame `features`, plus
+        a multiple of the product of **one pair** of different columns, plus a little noise. The
+        columns are in different units, and some have strong effects of their own.
+
+        Write `interacting_pair(features, target)`, which returns the names of that pair as a list
+        or tuple, in either order.
     """,
     inputs=_trial,
     points=3,
@@ -354,6 +461,16 @@ interacting_pair = Exercise(
         "For each pair from `itertools.combinations(features, 2)`, fit a linear model on all "
         "the columns and that one product. Keep the pair whose model fits best.",
     ],
+    any_order=True,
+    reasoning="""
+        **Why it works.** A product of two positive columns rises with each of them, so it inherits
+        their correlation with the target whether they interact or not. With the main effects
+        already in the model, a product gets credit only for what is new.
+
+        Training R² is a fair way to rank these candidates, because each has the same number of
+        columns. It cannot tell you whether the winner is better than no product at all, since an
+        extra column never lowers it. For that you need held-out rows.
+    """,
 )
 
 
@@ -369,9 +486,13 @@ def _products(features: pd.DataFrame, target: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(found, index=["correlation", "coefficient", "error"]).T
 
 
-@interacting_pair.reference
-def _best_addition(features: pd.DataFrame, target: pd.Series) -> list[str]:
-    return list(_products(features, target)["error"].idxmin())
+@interacting_pair.solution
+def _best_addition(features: pd.DataFrame, target: pd.Series) -> tuple[str, str]:
+    def fit_with(pair: Any) -> Any:
+        table = features.assign(product=features[pair[0]] * features[pair[1]])
+        return LinearRegression().fit(table, target).score(table, target)
+
+    return max(itertools.combinations(features.columns, 2), key=fit_with)
 
 
 @interacting_pair.mistake(

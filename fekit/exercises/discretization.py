@@ -9,6 +9,19 @@ import pandas as pd
 from fekit.checking import Case, Exercise, Wrong, as_number, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Five exercises for [the chapter on bins](../notebooks/03_discretization.ipynb). Most binning
+    bugs live on the edges, so that is where the checks put their values.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.preprocessing import KBinsDiscretizer
+    from sklearn.tree import DecisionTreeRegressor
+
+    import fekit
+"""
+
 
 def _series(rng: np.random.Generator, values: Any, name: str) -> pd.Series:
     return pd.Series(rng.permutation(values), shuffled_index(rng, len(values)), name=name)
@@ -22,16 +35,23 @@ def _parcel_weights(rng: np.random.Generator) -> Case:
 split_weight = Exercise(
     id="discretization.split_weight",
     name="split_weight",
-    starter="""
-        def split_weight(grams):
-            # Your code here.
-            ...
+    title="Warm-up: kilograms and the rest",
+    prompt="""
+        `grams` is a Series of whole numbers. Write `split_weight(grams)`, which returns two
+        columns: the number of complete kilograms, and then the grams left over. For example, 6789
+        becomes 6 and 789.
     """,
     inputs=_parcel_weights,
     hints=[
         "You need division that throws the fraction away, and what is left over from it.",
         "Those are `//` and `%`. `pd.DataFrame({...})` puts two Series side by side.",
     ],
+    reasoning="""
+        **Why it works.** `//` rounds down and `%` gives what it left behind, so the two columns
+        always add back to the weight. The first is an equal-width binning. The second is exactly
+        the information that the binning discards, so this pair loses nothing, and lets a model
+        treat the coarse and the fine part differently.
+    """,
 )
 
 
@@ -39,9 +59,9 @@ def _weights(kilograms: pd.Series, remainder: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"whole_kg": kilograms, "remainder_g": remainder})
 
 
-@split_weight.reference
+@split_weight.solution
 def _split_weight(grams: pd.Series) -> pd.DataFrame:
-    return _weights(grams // 1000, grams % 1000)
+    return pd.DataFrame({"whole_kg": grams // 1000, "remainder_g": grams % 1000})
 
 
 @split_weight.mistake("The kilograms are rounded, so 6789 g counts as 7. Round down instead.")
@@ -68,10 +88,14 @@ def _ages_and_edges(rng: np.random.Generator) -> Case:
 age_groups = Exercise(
     id="discretization.age_groups",
     name="age_groups",
-    starter="""
-        def age_groups(ages, edges):
-            # Your code here.
-            ...
+    title="Age groups",
+    prompt="""
+        Write `age_groups(ages, edges)`. `ages` is a Series, not necessarily of whole numbers, and
+        `edges` is an increasing list. Return each age's bin number, counting from 0. A bin holds
+        its lower edge and not its upper one, except the last bin, which holds both. All ages lie
+        within the edges.
+
+        With the edges `[0, 18, 65]`, the ages 0, 17.5, 18 and 65 are in bins 0, 0, 1 and 1.
     """,
     inputs=_ages_and_edges,
     hints=[
@@ -80,12 +104,19 @@ age_groups = Exercise(
         "A bin's number is the count of inner edges, `edges[1:-1]`, at or below the age. "
         "`np.digitize` counts exactly that.",
     ],
+    reasoning="""
+        **Why it works.** The outer edges decide nothing, because every age lies between them. What
+        remains is to count the inner edges that an age has reached, which is what `np.digitize`
+        does, and the special rule for the last bin takes care of itself. With `pd.cut` you need
+        `right=False` and a last edge of `np.inf`, since no option closes the last bin on both
+        sides.
+    """,
 )
 
 
-@age_groups.reference
+@age_groups.solution
 def _age_groups(ages: pd.Series, edges: list[int]) -> pd.Series:
-    return pd.Series(np.digitize(ages, edges[1:-1]), ages.index)
+    return pd.Series(np.digitize(ages, edges[1:-1]), index=ages.index)
 
 
 @age_groups.mistake(
@@ -137,6 +168,15 @@ def _skewed_incomes(rng: np.random.Generator) -> Case:
 quantile_bins = Exercise(
     id="discretization.quantile_bins",
     name="quantile_bins",
+    title="Repair: income bands for new applicants",
+    prompt="""
+        `quantile_bins(train, test, bins)` gets two Series of incomes. It should learn `bins` bins
+        that each hold equally many **training** values, and return the bin number, from 0, of each
+        value in `test`. A value beyond the training range belongs in the first or last bin. No test
+        value lies close to an inner edge.
+
+        This attempt has two faults. Repair it.
+    """,
     starter="""
         def quantile_bins(train, test, bins):
             edges = np.linspace(train.min(), train.max(), bins + 1)
@@ -150,12 +190,20 @@ quantile_bins = Exercise(
         "`train.quantile` takes a list of fractions. Keep only the inner edges and use "
         "`np.digitize`, or make the two outer edges infinite.",
     ],
+    reasoning="""
+        **What was wrong.** `np.linspace` spaces the edges evenly in money, and incomes have a long
+        tail, so most people shared the first bin. Quantiles space them evenly in people. The second
+        fault would have waited for production: sooner or later someone earns more than anyone in
+        the training rows, and `pd.cut` would have given them no bin. `KBinsDiscretizer` leaves its
+        outer bins open for the same reason.
+    """,
 )
 
 
-@quantile_bins.reference
+@quantile_bins.solution
 def _quantile_bins(train: pd.Series, test: pd.Series, bins: int) -> pd.Series:
-    return pd.Series(np.digitize(test, train.quantile(np.arange(1, bins) / bins)), test.index)
+    inner_edges = train.quantile(np.arange(1, bins) / bins)
+    return pd.cut(test, [-np.inf, *inner_edges, np.inf], labels=False)
 
 
 @quantile_bins.mistake(
@@ -210,10 +258,15 @@ def _rentals_with_a_quiet_spell(rng: np.random.Generator) -> Case:
 staircase = Exercise(
     id="discretization.staircase",
     name="staircase_forecast",
-    starter="""
-        def staircase_forecast(train, hours, width):
-            # Your code here.
-            ...
+    title="Real data: a staircase by hand",
+    prompt="""
+        `train` holds a few hours of bike rentals, in the columns `hr` (0 to 23) and `bikers`. Cut
+        the day into bins of `width` hours, starting at midnight, so that with a width of 4 the
+        first bin holds the hours 0 to 3.
+
+        Write `staircase_forecast(train, hours, width)`. For each hour in the Series `hours`, return
+        the mean of `bikers` over the training rows in the same bin. If that bin has no training
+        rows, return the mean over all the training rows.
     """,
     inputs=_rentals_with_a_quiet_spell,
     points=2,
@@ -221,6 +274,25 @@ staircase = Exercise(
         "`hr // width` is an hour's bin. Fitting is one `groupby`, and predicting is a look-up.",
         "`(hours // width).map(means)` gives NaN for a bin that `means` lacks. Fill those in.",
     ],
+    reasoning="""
+        **Why it works.** The first line is `fit` and the second is `predict`. Empty bins are what
+        too many bins look like in practice, and the overall mean is the best guess that uses no bin
+        at all. With only a few days to learn from, narrower is not always better:
+
+        ```{code-cell}
+        bikes = fekit.load("bikeshare")
+        few = bikes.sample(40, random_state=0)
+        rest = bikes.drop(few.index)
+        errors = pd.Series(
+            {
+                width: (staircase_forecast(few, rest["hr"], width) - rest["bikers"]).abs().mean()
+                for width in [24, 12, 6, 3, 1]
+            }
+        )
+        assert errors.idxmin() not in (24, 1)
+        errors.round().rename_axis("width in hours").to_frame("MAE").T
+        ```
+    """,
 )
 
 
@@ -228,9 +300,10 @@ def _steps(train: pd.DataFrame, hours: pd.Series, width: int) -> pd.Series:
     return (hours // width).map(train["bikers"].groupby(train["hr"] // width).mean())
 
 
-@staircase.reference
+@staircase.solution
 def _staircase(train: pd.DataFrame, hours: pd.Series, width: int) -> pd.Series:
-    return _steps(train, hours, width).fillna(train["bikers"].mean())
+    step_heights = train["bikers"].groupby(train["hr"] // width).mean()
+    return (hours // width).map(step_heights).fillna(train["bikers"].mean())
 
 
 staircase.mistake(
@@ -277,10 +350,15 @@ def _one_step_and_a_spike(rng: np.random.Generator) -> Case:
 best_cut = Exercise(
     id="discretization.best_cut",
     name="best_cut",
-    starter="""
-        def best_cut(x, y):
-            # Your code here.
-            ...
+    title="Challenge: be the tree",
+    prompt="""
+        Write `best_cut(x, y)` for two Series with the same index. A cut sends the rows with
+        `x <= cut` to the left and the others to the right, and each side is predicted by its own
+        mean of `y`. Return a cut for which the **sum of squared errors over all rows** is smallest.
+        Any number that divides the rows in that way is accepted.
+
+        A one-split tree would do it for you. Try it without, and then use the tree to check
+        yourself.
     """,
     inputs=_one_step_and_a_spike,
     points=3,
@@ -289,12 +367,31 @@ best_cut = Exercise(
         "Write a helper that scores one cut.",
         "For each side, add up `(side - side.mean()) ** 2`. Then `min(candidates, key=helper)`.",
     ],
+    reasoning="""
+        **Why it works.** Moving a cut changes nothing until it passes a value of `x`, so the
+        midpoints are the only candidates. Summing over rows matters: a criterion that ignores the
+        sizes of the sides is happy to fence off a single odd row. A regression tree is this search,
+        repeated on each side.
+
+        ```{code-cell}
+        stump = DecisionTreeRegressor(max_depth=1).fit(bikes[["hr"]], bikes["bikers"])
+        ours = best_cut(bikes["hr"], bikes["bikers"])
+        assert ours == stump.tree_.threshold[0]
+        print(f"Both cut the day at {ours}")
+        ```
+    """,
 )
 
 
-@best_cut.reference
+@best_cut.solution
 def _best_cut(x: pd.Series, y: pd.Series) -> float:
-    return min(_candidates(x), key=functools.partial(_squared_error, x, y))
+    def squared_error(cut: Any) -> Any:
+        side_means = y.groupby(x <= cut).transform("mean")
+        return ((y - side_means) ** 2).sum()
+
+    values = np.unique(x)
+    midpoints = (values[:-1] + values[1:]) / 2
+    return min(midpoints, key=squared_error)
 
 
 @best_cut.judge

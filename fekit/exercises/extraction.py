@@ -6,9 +6,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from fekit.checking import Case, Exercise, Wrong, as_column, as_table, expect_equal, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on extraction](../notebooks/18_extraction.ipynb). The last two
+    look in the place that PCA throws away, first for a forgery and then for a fault.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.decomposition import PCA
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    import fekit
+"""
 
 
 def _components(rows: pd.DataFrame, k: int) -> np.ndarray:
@@ -33,10 +51,13 @@ def _variances_and_share(rng: np.random.Generator) -> Case:
 components_needed = Exercise(
     id="extraction.components_needed",
     name="components_needed",
-    starter="""
-        def components_needed(variances, share):
-            # Your code here.
-            ...
+    title="Warm-up: how many components?",
+    prompt="""
+        The array `variances` holds the variance of every principal component of a table, largest
+        first. Write `components_needed(variances, share)`, which returns the smallest number of
+        components that together keep at least `share` of the total variance.
+
+        For example, with variances of 50, 30, 15 and 5, a share of 0.9 needs 3 components.
     """,
     inputs=_variances_and_share,
     cases=10,
@@ -46,12 +67,19 @@ components_needed = Exercise(
         "`np.cumsum` gives the running total. Count the totals that fall short of `share`: you "
         "need one component more than that.",
     ],
+    reasoning="""
+        **Why it works.** The scores are uncorrelated, so their variances simply add. We count the
+        running totals that fall short, and take one more. This is the sum that `PCA` does when you
+        give it a fraction. Notice that the function has no argument for the target, which is why
+        the same rule failed on the meats.
+    """,
 )
 
 
-@components_needed.reference
+@components_needed.solution
 def _needed(variances: np.ndarray, share: float) -> int:
-    return int((variances.cumsum() < share * variances.sum()).sum()) + 1
+    kept = np.cumsum(variances) / np.sum(variances)
+    return int((kept < share).sum()) + 1
 
 
 @components_needed.mistake(
@@ -81,10 +109,12 @@ def _rows_and_centres(rng: np.random.Generator) -> Case:
 centre_distances = Exercise(
     id="extraction.centre_distances",
     name="centre_distances",
-    starter="""
-        def centre_distances(rows, centres):
-            # Your code here.
-            ...
+    title="Distances to landmarks",
+    prompt="""
+        `rows` and `centres` are frames with the same columns, and the index of `centres` holds the
+        centres' names. Write `centre_distances(rows, centres)`. Return a frame with the index of
+        `rows` and one column for each centre, under its name, holding the straight-line (Euclidean)
+        distance to that centre. Do not scale anything.
     """,
     inputs=_rows_and_centres,
     named_columns=True,
@@ -94,6 +124,12 @@ centre_distances = Exercise(
         "Square, add up with `axis=1`, and take the root. Do that for each name in "
         "`centres.index`, and make a frame from a dict of the results.",
     ],
+    reasoning=r"""
+        **Why it works.** This is all that `KMeans.transform` does. The root matters more than it
+        seems to. A squared distance multiplies out to $|x|^2 - 2\,c \cdot x + |c|^2$, whose only
+        curved part, $|x|^2$, is the same for every centre $c$. Any number of squared distances
+        would give a linear model just one new curve. After the root, each centre brings its own.
+    """,
 )
 
 
@@ -101,7 +137,12 @@ def _distances(rows: pd.DataFrame, centres: pd.DataFrame, metric: str) -> pd.Dat
     return pd.DataFrame(cdist(rows, centres, metric), rows.index, centres.index)
 
 
-centre_distances.reference(metric=["euclidean"])(_distances)
+@centre_distances.solution
+def _centre_distances(rows: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
+    squares = {name: ((rows - centre) ** 2).sum(axis=1) for name, centre in centres.iterrows()}
+    return np.sqrt(pd.DataFrame(squares))
+
+
 centre_distances.mistake(
     "These are squared distances. Take the root: any two squared distances differ by a linear "
     "function of the row, so they offer a linear model hardly any new curves.",
@@ -137,6 +178,16 @@ def _newborns(rng: np.random.Generator) -> Case:
 component_scores = Exercise(
     id="extraction.component_scores",
     name="component_scores",
+    title="Repair: scores for new rows",
+    prompt="""
+        `train` and `test` hold measurements of newborn babies, in grams, metres, beats a minute and
+        degrees. `component_scores(train, test, k)` should return the scores of the `test` rows on
+        the first `k` principal components, in order, as an array or a frame. The columns should be
+        standardised first (with either `ddof`), and everything should be learned from `train`. A
+        component may have either sign.
+
+        The code below returns a table of the right shape, and has two faults. Repair it.
+    """,
     starter="""
         def component_scores(train, test, k):
             pca = PCA(k).fit(train)
@@ -150,6 +201,12 @@ component_scores = Exercise(
         "Put `StandardScaler` and `PCA` in one pipeline. Call `fit` once, on `train`, and only "
         "`transform` on `test`.",
     ],
+    reasoning="""
+        **What was wrong.** Without scaling, the first component was the weight in grams. And
+        `fit_transform` forgot the first fit and started again on the test rows. That is worse than
+        refitting a scaler: the new components can point anywhere, swap places or change sign, so
+        the first column no longer means what it meant to the model.
+    """,
 )
 
 
@@ -161,9 +218,14 @@ def _z_scores(train: pd.DataFrame, test: pd.DataFrame, ddof: int = 0) -> pd.Data
     return (test - train.mean()) / train.std(ddof=ddof)
 
 
-@component_scores.reference
 def _scores(train: pd.DataFrame, test: pd.DataFrame, k: int, ddof: int = 0) -> pd.DataFrame:
+    """Scores under either convention, for the judge and the mistakes."""
     return _project(_z_scores(train, train, ddof), _z_scores(train, test, ddof), k)
+
+
+@component_scores.solution
+def _component_scores(train: pd.DataFrame, test: pd.DataFrame, k: int) -> np.ndarray:
+    return make_pipeline(StandardScaler(), PCA(k)).fit(train).transform(test)
 
 
 @component_scores.judge
@@ -221,10 +283,22 @@ def _digit_images() -> np.ndarray:
 edge_totals = Exercise(
     id="extraction.edge_totals",
     name="edge_totals",
-    starter="""
-        def edge_totals(image):
-            # Your code here.
-            ...
+    title="Real data: upright or flat strokes?",
+    prompt="""
+        `image` is a handwritten digit, as a two-dimensional array of type `uint8` (whole numbers
+        that cannot be negative), which is how image files usually arrive. Write
+        `edge_totals(image)`, which returns a pair, `(across, down)`:
+
+        - `across` is the sum of the absolute differences between all pairs of side-by-side pixels;
+        - `down` is the same for all pairs in which one pixel is directly above the other.
+
+        Count only pairs inside the image, with no padding. Here is a digit to try.
+
+        ```{code-cell}
+        digits = fekit.load("digits")
+        images = digits.drop(columns="target").to_numpy().astype("uint8").reshape(-1, 8, 8)
+        images[1]
+        ```
     """,
     inputs=lambda rng: Case(image=rng.choice(_digit_images())),
     points=2,
@@ -234,12 +308,27 @@ edge_totals = Exercise(
         "`uint8` has no negative numbers, so convert with `astype(int)` before subtracting. Then "
         "take absolute values and add them up, once for each axis.",
     ],
+    reasoning="""
+        **Why it works.** In `uint8`, a subtraction that should go below zero wraps round to a large
+        number, without a warning, so we convert first. The absolute value stops the two sides of a
+        stroke from cancelling. This is pooling over the whole image, and even these two numbers say
+        something about shape. An upright stroke makes edges across, and a flat one makes edges
+        down:
+
+        ```{code-cell}
+        totals = pd.DataFrame([edge_totals(image) for image in images], columns=["across", "down"])
+        uprightness = (totals["across"] / totals["down"]).groupby(digits["target"]).median()
+        assert uprightness.idxmax() == 1
+        uprightness.round(1).to_frame("across / down").T
+        ```
+    """,
 )
 
 
-@edge_totals.reference
-def _edge_totals(image: np.ndarray, dtype: type = int) -> tuple[int, ...]:
-    return tuple(int(np.abs(np.diff(image.astype(dtype), axis=axis)).sum()) for axis in (1, 0))
+@edge_totals.solution
+def _edge_totals(image: np.ndarray) -> tuple[int, int]:
+    signed = image.astype(int)
+    return np.abs(np.diff(signed, axis=1)).sum(), np.abs(np.diff(signed, axis=0)).sum()
 
 
 @edge_totals.mistake(
@@ -247,7 +336,7 @@ def _edge_totals(image: np.ndarray, dtype: type = int) -> tuple[int, ...]:
     "`int` or `float` before you subtract."
 )
 def _wraps_round(image: np.ndarray) -> tuple[int, ...]:
-    return _edge_totals(image, np.uint8)
+    return tuple(int(np.diff(image.astype(np.uint8), axis=axis).sum()) for axis in (1, 0))
 
 
 @edge_totals.mistake(
@@ -283,10 +372,15 @@ def _spectra_with_a_forgery(rng: np.random.Generator) -> Case:
 rebuild_error = Exercise(
     id="extraction.rebuild_error",
     name="rebuild_error",
-    starter="""
-        def rebuild_error(train, test, k):
-            # Your code here.
-            ...
+    title="Catch the forgery",
+    prompt="""
+        `train` holds simulated spectra of genuine olive oil. One row of `test` is a forgery: each
+        of its readings is plausible, but they do not fit together as genuine ones do. PCA learned
+        only how genuine oils vary, so it should rebuild that row badly.
+
+        Write `rebuild_error(train, test, k)`. Learn `k` components from `train`, without scaling,
+        since the channels share a unit. Return, for each row of `test`, the Euclidean distance
+        between the row and its version rebuilt from `k` scores.
     """,
     inputs=_spectra_with_a_forgery,
     points=2,
@@ -296,6 +390,20 @@ rebuild_error = Exercise(
         "`pca.inverse_transform(pca.transform(test))` is the rebuilt table. Subtract it from "
         "`test`, and take each row's length with `np.linalg.norm(..., axis=1)`.",
     ],
+    reasoning="""
+        **Why it works.** The scores say where a row lies *along* the directions in which training
+        rows vary. The error says how far it lies *off* them, which is a new feature that the scores
+        cannot supply. We can try it on real spectra, forging one by swapping two distant channels.
+
+        ```{code-cell}
+        spectra = fekit.load("meats").drop_duplicates().filter(like="x_")
+        known, arrivals = spectra.iloc[:150], spectra.iloc[150:].copy()
+        arrivals.iloc[0, [10, 60]] = arrivals.iloc[0, [60, 10]].to_numpy()
+        errors = rebuild_error(known, arrivals, 5)
+        assert errors.argmax() == 0
+        print(f"forgery {errors.iloc[0]:.2f}, worst genuine row {errors.iloc[1:].max():.2f}")
+        ```
+    """,
 )
 
 
@@ -303,10 +411,11 @@ def _lengths(rows: pd.DataFrame) -> pd.Series:
     return (rows**2).sum(axis=1) ** 0.5
 
 
-@rebuild_error.reference
+@rebuild_error.solution
 def _rebuild_error(train: pd.DataFrame, test: pd.DataFrame, k: int) -> pd.Series:
-    centred, components = test - train.mean(), _components(train, k)
-    return _lengths(centred - centred.to_numpy() @ components @ components.T)
+    pca = PCA(k).fit(train)
+    lost = test - pca.inverse_transform(pca.transform(test))
+    return np.sqrt((lost**2).sum(axis=1))
 
 
 @rebuild_error.mistake(
@@ -359,10 +468,17 @@ def _faint_fault(rng: np.random.Generator) -> Case:
 telling_weights = Exercise(
     id="extraction.telling_weights",
     name="telling_weights",
-    starter="""
-        def telling_weights(readings, faulty):
-            # Your code here.
-            ...
+    title="Challenge: one number that finds the fault",
+    prompt="""
+        `readings` has a column for each sensor on a machine, and the Series `faulty` is 1 for
+        faulty machines and 0 for sound ones. The sensors swing widely, and together, for reasons
+        that have little to do with the fault. The control panel has room for one dial, which shows
+        a weighted sum of the raw readings.
+
+        Write `telling_weights(readings, faulty)`, which returns one weight for each column, as an
+        array in column order or a Series indexed by column name. On new machines,
+        `readings @ weights` must separate faulty from sound with an AUC of at least 0.95. Faulty
+        machines may be at either end of the dial.
     """,
     inputs=_faint_fault,
     points=3,
@@ -373,6 +489,18 @@ telling_weights = Exercise(
         "columns, that is `np.linalg.solve(covariance, gap)`. The chapter's last entrant does "
         "it for you: look at its `coef_`.",
     ],
+    reasoning="""
+        **Why it works.** The first component follows the largest swing. The gap between the class
+        means at least uses the labels, but it runs along a direction in which both classes are
+        widely spread. What counts is the gap *relative to the spread*, and solving with the
+        covariance matrix is how you divide by a spread in many columns at once. It turns down the
+        loud directions and turns up the quiet ones, nearly the opposite of PCA.
+
+        You have just written LDA for two classes:
+        `LinearDiscriminantAnalysis().fit(readings, faulty).coef_` points the same way. A linear or
+        logistic regression passes too. A linear model's prediction is itself an extracted feature,
+        made with the target's help, so it must be learned inside cross-validation.
+    """,
 )
 
 
@@ -380,10 +508,11 @@ def _gap(readings: pd.DataFrame, faulty: pd.Series) -> pd.Series:
     return readings[faulty == 1].mean() - readings[faulty == 0].mean()
 
 
-@telling_weights.reference
+@telling_weights.solution
 def _discriminant(readings: pd.DataFrame, faulty: pd.Series) -> np.ndarray:
     within = readings - readings.groupby(faulty).transform("mean")
-    return np.linalg.solve(within.cov(), _gap(readings, faulty))
+    gap = readings[faulty == 1].mean() - readings[faulty == 0].mean()
+    return np.linalg.solve(within.cov(), gap)
 
 
 @telling_weights.judge

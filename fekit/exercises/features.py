@@ -4,13 +4,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error, pairwise_distances
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder
 
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the first chapter](../notebooks/01_features.ipynb). You will make a feature,
+    unmask identifiers, do the estate agent's job by hand, and finish by measuring how good a
+    description of a house is.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.compose import make_column_transformer
+    from sklearn.linear_model import LinearRegression
+    from sklearn.metrics import mean_absolute_error, pairwise_distances
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder
+
+    import fekit
+"""
 
 
 def _patients(rng: np.random.Generator) -> Case:
@@ -21,10 +40,13 @@ def _patients(rng: np.random.Generator) -> Case:
 bmi = Exercise(
     id="features.bmi",
     name="body_mass_index",
-    starter="""
-        def body_mass_index(patients):
-            # Your code here.
-            ...
+    title="Warm-up: a feature from the doctor",
+    prompt="""
+        The body mass index is weight in kilograms divided by the square of height in **metres**.
+        The frame `patients` has the columns `height_cm` and `weight_kg`. Write
+        `body_mass_index(patients)`, which returns the index as one column.
+
+        For example, 180 cm and 81 kg give 25.
     """,
     inputs=_patients,
     tolerance=5e-3,
@@ -32,12 +54,20 @@ bmi = Exercise(
         'Arithmetic on a column, such as `patients["weight_kg"] * 2`, works on every row at once.',
         "Turn the height into metres first. In Python a square is `** 2`.",
     ],
+    reasoning="""
+        **Why it is a good feature.** Neither weight nor height says whether someone is heavy *for
+        their build*, and the index puts people who are alike in that respect close together. Each
+        row needs only itself, so it is safe to compute before any split. Returning a new Series,
+        rather than adding a column to `patients`, means that calling the function can never spoil
+        someone else's table.
+    """,
 )
 
 
-@bmi.reference
+@bmi.solution
 def _bmi(patients: pd.DataFrame) -> pd.Series:
-    return patients["weight_kg"] / (patients["height_cm"] / 100) ** 2
+    metres = patients["height_cm"] / 100
+    return patients["weight_kg"] / metres**2
 
 
 @bmi.mistake("These are 10,000 times too small: the formula wants metres, and the column is in cm.")
@@ -84,10 +114,12 @@ def _table_with_identifiers(rng: np.random.Generator) -> Case:
 identifiers = Exercise(
     id="features.identifiers",
     name="identifier_columns",
-    starter="""
-        def identifier_columns(table):
-            # Your code here.
-            ...
+    title="Unmask the identifiers",
+    prompt="""
+        You are handed a table whose column names tell you nothing. Write
+        `identifier_columns(table)`, which returns a list, in any order, of the names of the columns
+        that look like identifiers. Such a column holds **integers or text**, and **no value in it
+        repeats**. Columns of decimals are measurements, and do not count. There are no gaps.
     """,
     inputs=_table_with_identifiers,
     hints=[
@@ -95,6 +127,17 @@ identifiers = Exercise(
         "`table[name].is_unique` answers the first, and "
         "`pd.api.types.is_float_dtype(table[name])` the second.",
     ],
+    any_order=True,
+    reasoning="""
+        ```{code-cell}
+        identifier_columns(fekit.load("ames"))
+        ```
+
+        **Why it works.** A column that is different in every row lets a flexible model memorise the
+        target. On Ames the rule finds a second one that the chapter never mentioned, the parcel
+        number `PID`. Treat the result as a list of suspects: in a short table an honest integer,
+        such as a price, may happen never to repeat.
+    """,
 )
 
 
@@ -102,9 +145,10 @@ def _all_different(table: pd.DataFrame) -> list[str]:
     return [name for name in table if table[name].is_unique]
 
 
-@identifiers.reference
+@identifiers.solution
 def _identifiers(table: pd.DataFrame) -> list[str]:
-    return _all_different(table.select_dtypes(exclude="float"))
+    candidates = table.select_dtypes(exclude="float")
+    return [name for name in candidates if candidates[name].is_unique]
 
 
 identifiers.mistake(
@@ -146,10 +190,16 @@ def _houses_and_a_newcomer(rng: np.random.Generator) -> Case:
 comparables = Exercise(
     id="features.comparables",
     name="comparable_price",
-    starter="""
-        def comparable_price(features, prices, house, k):
-            # Your code here.
-            ...
+    title="Be the estate agent",
+    prompt="""
+        Write `comparable_price(features, prices, house, k)`. The frame `features` describes sold
+        houses with numeric columns, and the Series `prices`, with the same index, says what they
+        fetched. `house` is a Series that describes a new house, with one value for each column of
+        `features`.
+
+        Return the mean price of the `k` sold houses nearest to it, by straight-line distance (the
+        root of the sum of squared differences). Use the columns as they are, without scaling. There
+        are no ties.
     """,
     inputs=_houses_and_a_newcomer,
     points=2,
@@ -159,6 +209,12 @@ comparables = Exercise(
         "Square, sum with `axis=1`, and take the root. Then `distances.nsmallest(k).index` gives "
         "the labels to look up in `prices`.",
     ],
+    reasoning="""
+        **Why it works.** These three lines are the whole of `KNeighborsRegressor`. Notice where the
+        prices come in: only on the last line, after the neighbours have been chosen. The method
+        cannot learn that one column matters more than another, so everything rests on the features
+        that you hand it.
+    """,
 )
 
 
@@ -166,9 +222,11 @@ def _mean_of_smallest(distances: pd.Series, prices: pd.Series, k: int) -> float:
     return prices[distances.nsmallest(k).index].mean()
 
 
-@comparables.reference
+@comparables.solution
 def _comparable(features: pd.DataFrame, prices: pd.Series, house: pd.Series, k: int) -> float:
-    return _mean_of_smallest(((features - house) ** 2).sum(axis=1), prices, k)
+    distances = np.sqrt(((features - house) ** 2).sum(axis=1))
+    nearest = distances.nsmallest(k).index
+    return prices.loc[nearest].mean()
 
 
 @comparables.mistake(
@@ -206,6 +264,15 @@ def _sales_with_gaps(rng: np.random.Generator) -> Case:
 honest_error = Exercise(
     id="features.honest_error",
     name="hold_out_error",
+    title="Repair: an honest hold-out",
+    prompt="""
+        `train` and `test` have the columns `GrLivArea`, which has gaps, and `SalePrice`.
+        `hold_out_error(train, test)` should fill the gaps with the median area, fit a straight
+        line, and return the mean absolute error on `test`, **with nothing learned from the test
+        rows**.
+
+        The version below gives a flattering answer. Repair it.
+    """,
     starter="""
         def hold_out_error(train, test):
             everything = pd.concat([train, test])
@@ -222,6 +289,13 @@ honest_error = Exercise(
         "The median is learned, just as the line is. Take both from `train`, and fill the gaps "
         "in `test` with that same training median.",
     ],
+    reasoning="""
+        **What was wrong.** Two things are learned here, the line and the median, and both saw the
+        test rows. The line is the obvious leak. The median is the one that people leave in, because
+        filling gaps feels like tidying rather than modelling. It fails the chapter's test all the
+        same: you could not compute it from one row. In the repaired code, `test` appears only after
+        all learning is over.
+    """,
 )
 
 
@@ -230,9 +304,13 @@ def _error(fit_on: pd.DataFrame, fill: float, test: pd.DataFrame, test_fill: flo
     return (test["SalePrice"] - model.predict(test[["GrLivArea"]].fillna(test_fill))).abs().mean()
 
 
-@honest_error.reference
+@honest_error.solution
 def _honest(train: pd.DataFrame, test: pd.DataFrame) -> float:
-    return _error(train, train["GrLivArea"].median(), test, train["GrLivArea"].median())
+    typical = train["GrLivArea"].median()
+    areas = train[["GrLivArea"]].fillna(typical)
+    model = LinearRegression().fit(areas, train["SalePrice"])
+    predicted = model.predict(test[["GrLivArea"]].fillna(typical))
+    return mean_absolute_error(test["SalePrice"], predicted)
 
 
 @honest_error.mistake(
@@ -275,10 +353,16 @@ def _sales_for_a_pipeline(rng: np.random.Generator) -> Case:
 first_pipeline = Exercise(
     id="features.first_pipeline",
     name="price_model",
-    starter="""
-        def price_model():
-            # Your code here.
-            ...
+    title="Real data: your first pipeline",
+    prompt="""
+        Write `price_model()`, which returns an **unfitted** pipeline that ends in
+        `LinearRegression()`. The check fits it on Ames houses with the columns `Id`, `GrLivArea`,
+        `LotArea` and `Neighborhood`, and asks it to predict the prices of others from the same
+        neighbourhoods.
+
+        The line should be given the living area as it stands, the logarithm of the lot area, and
+        the neighbourhood in the coding that suits a nominal column. It should be given nothing
+        else.
     """,
     inputs=_sales_for_a_pipeline,
     points=3,
@@ -290,6 +374,13 @@ first_pipeline = Exercise(
         'A recipe is a pair such as `("passthrough", ["GrLivArea"])` or '
         '`(FunctionTransformer(np.log), ["LotArea"])`. Columns in no recipe are dropped.',
     ],
+    reasoning="""
+        **Why it works.** Each column gets the recipe for its kind, and `Id` is dropped because no
+        recipe names it. The pipeline is returned unfitted so that whoever calls `fit`, such as
+        cross-validation, decides which rows it learns from. The check did not need
+        `handle_unknown="ignore"`, but real use will: without it, a house from a new neighbourhood
+        raises an error.
+    """,
 )
 
 
@@ -299,9 +390,14 @@ def _model(lot: Any, place: Any, remainder: str = "drop") -> Pipeline:
     return make_pipeline(columns, LinearRegression())
 
 
-@first_pipeline.reference
-def _price_model() -> Pipeline:
-    return _model(FunctionTransformer(np.log), OneHotEncoder())
+@first_pipeline.solution
+def _price_model() -> BaseEstimator:
+    columns = make_column_transformer(
+        ("passthrough", ["GrLivArea"]),
+        (FunctionTransformer(np.log), ["LotArea"]),
+        (OneHotEncoder(handle_unknown="ignore"), ["Neighborhood"]),
+    )
+    return make_pipeline(columns, LinearRegression())
 
 
 @first_pipeline.mistake(
@@ -341,10 +437,13 @@ def _scattered_houses(rng: np.random.Generator) -> Case:
 map_quality = Exercise(
     id="features.map_quality",
     name="neighbour_gap",
-    starter="""
-        def neighbour_gap(features, prices):
-            # Your code here.
-            ...
+    title="Challenge: how good is a map?",
+    prompt="""
+        The chapter claims that good features put similar cases close together. Turn that into a
+        number. Write `neighbour_gap(features, prices)`: for each house, find the nearest **other**
+        house by straight-line distance on the unscaled columns, and take the absolute difference
+        between their prices. Return the mean of those differences. `features` and `prices` have the
+        same index, and there are no ties.
     """,
     inputs=_scattered_houses,
     points=3,
@@ -354,6 +453,24 @@ map_quality = Exercise(
         "`pairwise_distances(features)` gives a square array. Put infinity on its diagonal with "
         "`np.fill_diagonal`, and `argmin(axis=1)` gives the position of each nearest other house.",
     ],
+    reasoning="""
+        **Why it works.** Two things can make this return a perfect zero. Every house is at distance
+        zero from itself, so the diagonal has to go. And `prices - prices.iloc[nearest]` lines the
+        two Series up by label, which subtracts each price from itself, so we subtract plain arrays.
+
+        Leaving each house out in turn is cross-validation with one house to a fold. Here it
+        compares the real map of Ames with a random one.
+
+        ```{code-cell}
+        houses = fekit.load("ames").drop_duplicates(["Longitude", "Latitude"]).sample(800, random_state=0)
+        real_map = houses[["Longitude", "Latitude"]] - houses[["Longitude", "Latitude"]].mean()
+        random_map = np.random.default_rng(0).random((len(houses), 2))
+
+        real, scrambled = (neighbour_gap(m, houses["SalePrice"] / 1000) for m in (real_map, random_map))
+        assert real < 0.6 * scrambled
+        print(f"real map: {real:.0f} thousand dollars    random map: {scrambled:.0f}")
+        ```
+    """,  # noqa: E501
 )
 
 
@@ -363,9 +480,13 @@ def _price_gaps(features: pd.DataFrame, prices: pd.Series, rank: int = 1) -> np.
     return prices.to_numpy() - prices.to_numpy()[nearest]
 
 
-@map_quality.reference
+@map_quality.solution
 def _neighbour_gap(features: pd.DataFrame, prices: pd.Series) -> float:
-    return np.abs(_price_gaps(features, prices)).mean()
+    distances = pairwise_distances(features)
+    np.fill_diagonal(distances, np.inf)
+    nearest = distances.argmin(axis=1)
+    values = prices.to_numpy()
+    return np.abs(values - values[nearest]).mean()
 
 
 @map_quality.mistake(

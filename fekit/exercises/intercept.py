@@ -4,9 +4,24 @@ import functools
 
 import numpy as np
 import pandas as pd
+import statsmodels.formula.api as smf
 
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Five exercises for [the chapter on intercepts](../notebooks/05_intercept.ipynb). Most need more
+    thought than code, so keep a pencil at hand.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    import statsmodels.api as sm
+    import statsmodels.formula.api as smf
+    from sklearn.linear_model import LinearRegression
+
+    import fekit
+"""
 
 ANIMALS = ["rabbit", "cat", "parrot", "dog", "gecko"]
 
@@ -21,10 +36,12 @@ def _one_solution(rng: np.random.Generator) -> Case:
 slide = Exercise(
     id="intercept.slide",
     name="slide_effects",
-    starter="""
-        def slide_effects(intercept, effects, new_intercept):
-            # Your code here.
-            ...
+    title="Warm-up: slide along the line",
+    prompt="""
+        A model with an indicator for every animal predicts `intercept + effects[animal]`, where
+        `effects` is a Series indexed by animal. A colleague insists on another intercept. Write
+        `slide_effects(intercept, effects, new_intercept)`, which returns the effects that, with
+        `new_intercept`, leave every prediction unchanged.
     """,
     inputs=_one_solution,
     hints=[
@@ -32,12 +49,19 @@ slide = Exercise(
         "The predictions are `intercept + effects`. What must be added to the new intercept to "
         "reach them?",
     ],
+    reasoning="""
+        **Why it works.** The predictions are the only real thing, so go to them and come back.
+        Choosing one animal's prediction as the new intercept makes its effect zero, so this
+        function also converts any solution to treatment coding, with any baseline, without
+        refitting.
+    """,
 )
 
 
-@slide.reference
-def _slide(intercept: float, effects: pd.Series, new_intercept: float) -> pd.Series:
-    return effects + intercept - new_intercept
+@slide.solution
+def _slide(intercept: int, effects: pd.Series, new_intercept: int) -> pd.Series:
+    predictions = intercept + effects
+    return predictions - new_intercept
 
 
 @slide.mistake("The effects moved the same way as the intercept. When it rises, they must fall.")
@@ -82,10 +106,15 @@ def _tangled_design(rng: np.random.Generator) -> Case:
 spare = Exercise(
     id="intercept.spare_columns",
     name="spare_columns",
-    starter="""
-        def spare_columns(design):
-            # Your code here.
-            ...
+    title="How many columns are spare?",
+    prompt="""
+        `design` is a numeric frame with more rows than columns. It will be fitted by least squares
+        **with an intercept**, which is not among its columns. It may hold full sets of indicators,
+        the same quantity in two units, and other overlaps.
+
+        Write `spare_columns(design)`, which returns the smallest number of its columns that must be
+        removed for the coefficients to be unique. For the chapter's cat and dog columns the answer
+        is 1.
     """,
     inputs=_tangled_design,
     cases=12,
@@ -95,6 +124,18 @@ spare = Exercise(
         "columns bring something new?",
         "Add a column of ones, then compare `np.linalg.matrix_rank` with the number of columns.",
     ],
+    reasoning="""
+        **Why it works.** The rank counts the columns that cannot be built from the others, so the
+        rest are spare. Looking for pairs of correlated columns would not do, because a redundancy
+        may take many columns to show itself, and may involve the ones. The real table has some that
+        you might never notice, such as four floor areas of which one is the sum of the others:
+
+        ```{code-cell}
+        areas = fekit.load("ames")[["1stFlrSF", "2ndFlrSF", "LowQualFinSF", "GrLivArea"]]
+        assert spare_columns(areas) == 1
+        print("spare columns:", spare_columns(areas))
+        ```
+    """,
 )
 
 
@@ -102,9 +143,10 @@ def _shortfall(design: pd.DataFrame) -> int:
     return design.shape[1] - int(np.linalg.matrix_rank(design))
 
 
-@spare.reference
+@spare.solution
 def _spare(design: pd.DataFrame) -> int:
-    return _shortfall(design.assign(ones=1))
+    with_ones = design.assign(ones=1)
+    return with_ones.shape[1] - np.linalg.matrix_rank(with_ones)
 
 
 spare.mistake(
@@ -132,6 +174,15 @@ def _some_bills(rng: np.random.Generator) -> Case:
 formula = Exercise(
     id="intercept.formula",
     name="fitted_tips",
+    title="Repair: a line for each table size",
+    prompt="""
+        `bills` has the columns `total bill` (with a space), `size` (the number of diners) and
+        `tip`. `fitted_tips(bills)` should return the least-squares fitted tips from **parallel
+        lines**: one slope for the bill, and a freely chosen height for each size of party.
+
+        The author removed the intercept "so that every size gets its own coefficient". It did not
+        work. Repair the formula.
+    """,
     starter="""
         def fitted_tips(bills):
             formula = 'tip ~ Q("total bill") + size - 1'
@@ -144,6 +195,12 @@ formula = Exercise(
         "different sizes are there?",
         "patsy takes any numeric column for a quantity, unless it is wrapped in `C(...)`.",
     ],
+    reasoning="""
+        **What was wrong.** `size` holds integers, so patsy gave it a single slope. With no category
+        in the formula, `- 1` then really did remove the intercept. Once you write `C(size)`, you
+        may keep the `- 1` or drop it: with it each coefficient is a line's height, without it a gap
+        from the smallest party's line, and the fitted tips are the same.
+    """,
 )
 
 
@@ -152,9 +209,10 @@ def _fitted(bills: pd.DataFrame, *columns: pd.Series | pd.DataFrame) -> pd.Serie
     return pd.Series(design @ np.linalg.lstsq(design, bills["tip"])[0], bills.index)
 
 
-@formula.reference
+@formula.solution
 def _parallel_lines(bills: pd.DataFrame) -> pd.Series:
-    return _fitted(bills, bills["total bill"], pd.get_dummies(bills["size"]))
+    formula = 'tip ~ Q("total bill") + C(size)'
+    return smf.ols(formula, bills).fit().fittedvalues
 
 
 @formula.mistake(
@@ -193,10 +251,12 @@ def _unbalanced_kitchens(rng: np.random.Generator) -> Case:
 sum_coding = Exercise(
     id="intercept.sum_effects",
     name="sum_effects",
-    starter="""
-        def sum_effects(prices, grades):
-            # Your code here.
-            ...
+    title="Real data: effects that add up to zero",
+    prompt="""
+        `prices` and `grades` are Series for the same Ames houses: the price, and the grade of the
+        kitchen. Some grades are much commoner than others. Write `sum_effects(prices, grades)`,
+        which returns a Series, indexed by grade, with the effect of **every** grade that occurs
+        when price is regressed on grade alone under **sum coding**. You do not need to fit a model.
     """,
     inputs=_unbalanced_kitchens,
     points=2,
@@ -206,10 +266,32 @@ sum_coding = Exercise(
         "The intercept is the mean of those means. With groups of unequal size, that is not the "
         "mean price.",
     ],
+    reasoning="""
+        **Why it works.** Every coding predicts the grades' means, and sum coding is the point on
+        the line where the effects add up to zero, so the intercept is the plain mean of those
+        means. The iris species were equally common, which hid the difference between that and the
+        overall mean. In Ames it is large enough to change a sign:
+
+        ```{code-cell}
+        houses = fekit.load("ames").query("KitchenQual in ['TA', 'Gd', 'Ex']")
+        prices, grades = houses["SalePrice"] / 1000, houses["KitchenQual"]
+        effects = pd.DataFrame(
+            {
+                "sum coding": sum_effects(prices, grades),
+                "from the mean house": prices.groupby(grades).mean() - prices.mean(),
+            }
+        )
+        assert effects.loc["Gd"].prod() < 0
+        effects.round()
+        ```
+
+        A good kitchen goes with a dearer house than the average house, and a cheaper one than the
+        average grade.
+    """,
 )
 
 
-@sum_coding.reference
+@sum_coding.solution
 def _sum_effects(prices: pd.Series, grades: pd.Series) -> pd.Series:
     means = prices.groupby(grades).mean()
     return means - means.mean()
@@ -248,10 +330,16 @@ def _pet_sales(rng: np.random.Generator) -> Case:
 shortest = Exercise(
     id="intercept.shortest",
     name="shortest_intercept",
-    starter="""
-        def shortest_intercept(costs, animals):
-            # Your code here.
-            ...
+    title="Challenge: be the solver",
+    prompt="""
+        `costs` and `animals` are Series that describe the same sales, with several kinds of animal.
+        Suppose that we gave statsmodels a ones column and an indicator for every kind. Of all the
+        solutions that fit best, it would return the one with the smallest sum of squared
+        coefficients, **the intercept included**.
+
+        Write `shortest_intercept(costs, animals)`, which returns that solution's intercept. For the
+        chapter's three pets it is 20.8333. A solver would pass the check, but there is a formula
+        short enough to say aloud. Can you find it?
     """,
     inputs=_pet_sales,
     points=3,
@@ -261,10 +349,22 @@ shortest = Exercise(
         "You are minimising `(0 - c)**2` plus the sum of `(m - c)**2`. The number with the "
         "smallest sum of squared distances to a list of numbers is their mean. What is the list?",
     ],
+    reasoning=r"""
+        **Why it works.** With intercept $c$ and group means $m_1, \dots, m_k$, the squared length
+        is
+
+        $$(0 - c)^2 + (m_1 - c)^2 + \dots + (m_k - c)^2,$$
+
+        and a sum of squared distances is smallest at the mean. So $c$ is the mean of the group
+        means *and one extra zero*, as if the shop also stocked an animal that is free. scikit-learn
+        leaves out the first term, and gets the mean of the means. Notice that the extra zero
+        depends on where the price scale starts, which is one more sign that this intercept tells
+        you nothing about pets.
+    """,
 )
 
 
-@shortest.reference
+@shortest.solution
 def _shortest(costs: pd.Series, animals: pd.Series) -> float:
     means = costs.groupby(animals).mean()
     return means.sum() / (len(means) + 1)

@@ -9,13 +9,29 @@ import pandas as pd
 from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Five exercises for [the chapter on missing values](../notebooks/12_missing.ipynb). In most of
+    them the hard part is a row that you did not think of, so try your function on a small table of
+    your own before you check it.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import LinearRegression
+
+    import fekit
+"""
+
 variance_after_fill = Exercise(
     id="missing.variance",
     name="variance_after_fill",
-    starter="""
-        def variance_after_fill(variance, known, gaps):
-            # Your code here.
-            ...
+    title="Warm-up: the damage, in advance",
+    prompt="""
+        A column has `known` values, whose variance is `variance`, and `gaps` empty cells. Write
+        `variance_after_fill(variance, known, gaps)`, which returns the variance that the column
+        will have once the gaps are filled with its mean. Both variances are as pandas computes
+        them, with `ddof=1`.
     """,
     inputs=lambda rng: Case(
         variance=round(rng.uniform(20, 90), 1),
@@ -27,10 +43,20 @@ variance_after_fill = Exercise(
         "you add values that equal the mean?",
         "Recover the sum as `variance * (known - 1)`, and divide it by the new divisor.",
     ],
+    reasoning="""
+        **Why it works.** The mean does not move, so the known values keep their deviations, and the
+        new ones have none. Only the divisor grows. You did not need to see the data, which tells
+        you that this is not bad luck with some columns: it happens to all of them.
+    """,
 )
-variance_after_fill.reference(
-    lambda variance, known, gaps: variance * (known - 1) / (known + gaps - 1)
-)
+
+
+@variance_after_fill.solution
+def _variance_after_fill(variance: float, known: int, gaps: int) -> float:
+    sum_of_squares = variance * (known - 1)
+    return sum_of_squares / (known + gaps - 1)
+
+
 variance_after_fill.mistake(
     "Close, but that holds for `ddof=0`. Here both variances divide by one less than their count."
 )(lambda variance, known, gaps: variance * known / (known + gaps))
@@ -71,10 +97,12 @@ def _applicants(rng: np.random.Generator) -> Case:
 group_fill = Exercise(
     id="missing.group_fill",
     name="group_fill",
-    starter="""
-        def group_fill(train, test, column, by):
-            # Your code here.
-            ...
+    title="Fill by group",
+    prompt="""
+        Write `group_fill(train, test, column, by)`. The last two arguments are names of columns in
+        both frames. Return `test[column]` with each gap filled by the **training** mean of that
+        row's group, as given by `by`. Where training has no value for the group, use the overall
+        training mean of the column. Leave `test` itself unchanged.
     """,
     inputs=_applicants,
     cases=8,
@@ -85,6 +113,12 @@ group_fill = Exercise(
         "`test[by].map(means)` has the index of `test`, so you can hand it to `fillna`. A second "
         "`fillna` deals with what is left.",
     ],
+    reasoning="""
+        **Why it works.** Read the last line as an order of preference: the real value, else the
+        group's mean, else everybody's. Training can lack a value in two ways, because the group
+        never occurs or because it occurs only with gaps. `map` gives NaN for both, so one fallback
+        serves.
+    """,
 )
 
 
@@ -94,9 +128,10 @@ def _by_group(
     return test[column].fillna(test[by].map(train.groupby(by)[column].agg(how)))
 
 
-@group_fill.reference
+@group_fill.solution
 def _group_fill(train: pd.DataFrame, test: pd.DataFrame, column: str, by: str) -> pd.Series:
-    return _by_group(train, test, column, by).fillna(train[column].mean())
+    means = train.groupby(by)[column].mean()
+    return test[column].fillna(test[by].map(means)).fillna(train[column].mean())
 
 
 @group_fill.mistake(
@@ -156,6 +191,15 @@ def _incomes(rng: np.random.Generator) -> Case:
 fill_and_flag = Exercise(
     id="missing.fill_and_flag",
     name="fill_and_flag",
+    title="Repair: the indicator that never fires",
+    prompt="""
+        `fill_and_flag(train, test)` takes two Series. It should return a frame for the rows of
+        `test` with two columns: `value`, in which gaps are filled by the training median, and
+        `missing`, which is True exactly where there was a gap.
+
+        A colleague tried the version that you are given, and concluded that indicators are useless.
+        It has two faults.
+    """,
     starter="""
         def fill_and_flag(train, test):
             test = test.fillna(test.median())
@@ -169,10 +213,16 @@ fill_and_flag = Exercise(
         "Ask `isna()` of the Series as it arrived, before anything is filled, and take the "
         "median from `train`.",
     ],
+    reasoning="""
+        **What was wrong.** The flag was computed after the fill, so it was False everywhere, and a
+        constant column raises no error. Also, the median came from `test`: for a single applicant
+        with a gap, that is the median of nothing.
+        `SimpleImputer(strategy="median", add_indicator=True)` gets both right.
+    """,
 )
 
 
-@fill_and_flag.reference
+@fill_and_flag.solution
 def _fill_and_flag(train: pd.Series, test: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"value": test.fillna(train.median()), "missing": test.isna()})
 
@@ -220,10 +270,20 @@ def _fireplaces(rng: np.random.Generator) -> Case:
 fireplace_grade = Exercise(
     id="missing.fireplaces",
     name="fireplace_grade",
-    starter="""
-        def fireplace_grade(train, test):
-            # Your code here.
-            ...
+    title="Real data: two kinds of gap in one column",
+    prompt="""
+        `train` and `test` are Ames houses with the columns `Fireplaces` (a count) and `FireplaceQu`
+        (a grade). The grade is missing wherever there is no fireplace, and we have also erased a
+        few grades of fireplaces that exist.
+
+        Write `fireplace_grade(train, test)`, which returns the grades of `test` with no gaps. A
+        house with no fireplace gets `"absent"`. An erased grade gets the commonest real grade in
+        `train`, for which there is no tie.
+
+        ```{code-cell}
+        fireplaces = fekit.load("ames")[["Fireplaces", "FireplaceQu"]]
+        fireplaces.head()
+        ```
     """,
     inputs=_fireplaces,
     points=2,
@@ -232,13 +292,23 @@ fireplace_grade = Exercise(
         "`mode()` returns a Series, since there could be a tie, so take its first item. Fill "
         "with that, and `mask` the houses that have no fireplace.",
     ],
+    reasoning="""
+        ```{code-cell}
+        fireplace_grade(fireplaces, fireplaces).value_counts()
+        ```
+
+        **Why it works.** A second column tells "has none" from "unknown". The order matters:
+        `"absent"` is the largest level, so a mode taken after adding it would declare existing
+        fireplaces absent. And `.iloc[0]` matters, because `fillna` matches a Series by row label
+        and would quietly fill next to nothing.
+    """,
 )
 
 
-@fireplace_grade.reference
+@fireplace_grade.solution
 def _grade(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
-    filled = test["FireplaceQu"].fillna(train["FireplaceQu"].mode().iloc[0])
-    return filled.mask(test["Fireplaces"] == 0, "absent")
+    commonest = train["FireplaceQu"].mode().iloc[0]
+    return test["FireplaceQu"].fillna(commonest).mask(test["Fireplaces"] == 0, "absent")
 
 
 @fireplace_grade.mistake(
@@ -282,10 +352,15 @@ def _survey(rng: np.random.Generator) -> Case:
 lifelike_fill = Exercise(
     id="missing.lifelike",
     name="lifelike_fill",
-    starter="""
-        def lifelike_fill(x, y):
-            # Your code here.
-            ...
+    title="Challenge: fills that blend in",
+    prompt="""
+        The Series `y` follows a straight line in the Series `x`, with steady scatter. `x` is
+        complete. About four in ten values of `y` are missing, more of them where `x` is high.
+
+        Write `lifelike_fill(x, y)`, which returns `y` with its known values unchanged and its gaps
+        filled so that they would not stand out on a scatter plot. The filled values must follow the
+        same line as the known ones, and the standard deviation of their distances from it must be
+        within a quarter of the known values'. You may use random numbers.
     """,
     inputs=_survey,
     points=3,
@@ -295,6 +370,13 @@ lifelike_fill = Exercise(
         "Fit the line to the known rows and take their residuals. For each gap, add a randomly "
         "chosen residual to the prediction.",
     ],
+    reasoning="""
+        **Why it works.** The gaps depend on `x` alone, so at any given `x` the known values are a
+        fair sample of the hidden ones, and their line is the right line. The noise must be the size
+        of the *residuals*. Noise as wide as `y` itself would count the slope's part of the spread
+        twice. Copying `y` from the single nearest row in `x` also works, since a real value brings
+        its own noise with it.
+    """,
 )
 
 
@@ -303,10 +385,13 @@ def _line(x: pd.Series, y: pd.Series) -> pd.Series:
     return intercept + slope * x
 
 
-@lifelike_fill.reference
+@lifelike_fill.solution
 def _lifelike(x: pd.Series, y: pd.Series) -> pd.Series:
-    line = _line(x, y)
-    return y.fillna(line + np.random.default_rng(0).choice((y - line).dropna(), len(y)))
+    known = y.notna()
+    slope, intercept = np.polyfit(x[known], y[known], 1)
+    line = intercept + slope * x
+    residuals = (y - line)[known]
+    return y.fillna(line + np.random.default_rng(0).choice(residuals, len(y)))
 
 
 lifelike_fill.mistake(

@@ -5,10 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import siegelslopes
 
 from fekit.checking import Case, Exercise, Wrong, as_number, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on outliers](../notebooks/10_outliers.ipynb). You will find
+    outliers in one column and in several, treat them, and finally fit a line while a fifth of the
+    rows try to mislead you.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from scipy import stats
+
+    import fekit
+"""
 
 
 def _journeys(rng: np.random.Generator) -> Case:
@@ -29,10 +41,12 @@ def _journeys(rng: np.random.Generator) -> Case:
 beyond_fences = Exercise(
     id="outliers.fences",
     name="beyond_fences",
-    starter="""
-        def beyond_fences(train, test, k):
-            # Your code here.
-            ...
+    title="Warm-up: fences for new values",
+    prompt="""
+        Write `beyond_fences(train, test, k)` for two Series. The fences stand `k` interquartile
+        ranges below the first quartile of `train` and above its third. Return True for each value
+        of `test` that is outside them, and False for the others. A value exactly on a fence is
+        inside.
     """,
     inputs=_journeys,
     cases=8,
@@ -42,6 +56,11 @@ beyond_fences = Exercise(
         "`train.quantile([0.25, 0.75])` gives the quartiles. Each fence is `k` times their "
         "difference further out. Join the two comparisons with `|`.",
     ],
+    reasoning="""
+        **Why it works.** The fences are fitted, like a scaler's constants, so they can judge a
+        single new value, or a batch in which every value is wild. `train` holds an outlier of its
+        own, and the quartiles take no notice of it.
+    """,
 )
 
 
@@ -50,9 +69,11 @@ def _fences(values: pd.Series, k: float) -> tuple[float, float]:
     return lower - k * (upper - lower), upper + k * (upper - lower)
 
 
-@beyond_fences.reference
+@beyond_fences.solution
 def _beyond(train: pd.Series, test: pd.Series, k: float) -> pd.Series:
-    return ~test.between(*_fences(train, k))
+    lower, upper = train.quantile([0.25, 0.75])
+    reach = k * (upper - lower)
+    return (test < lower - reach) | (test > upper + reach)
 
 
 @beyond_fences.mistake(
@@ -91,10 +112,11 @@ def _readings(rng: np.random.Generator) -> Case:
 mad_scores = Exercise(
     id="outliers.mad_scores",
     name="mad_scores",
-    starter="""
-        def mad_scores(values):
-            # Your code here.
-            ...
+    title="A z-score that cannot be masked",
+    prompt="""
+        Write `mad_scores(values)`. For each value of the Series, return its signed distance from
+        the median, divided by 1.4826 times the median absolute deviation (MAD). The MAD is not
+        zero.
     """,
     inputs=_readings,
     tolerance=3e-3,
@@ -103,10 +125,19 @@ mad_scores = Exercise(
         "You need the median twice: once of the values, and once of their absolute distances "
         "from that first median.",
     ],
+    reasoning="""
+        ```{code-cell}
+        print(f"{mad_scores(pd.Series([*range(1, 10), 1000])).max():.0f}")
+        ```
+
+        **Why it works.** The value whose z-score was stuck below three now scores 268. A median
+        counts how many values lie on each side and ignores how far away they are, so the outlier
+        has no hold on the ruler that measures it.
+    """,
 )
 
 
-@mad_scores.reference
+@mad_scores.solution
 def _mad_scores(values: pd.Series) -> pd.Series:
     centred = values - values.median()
     return centred / (1.4826 * centred.abs().median())
@@ -148,6 +179,15 @@ def _lots(rng: np.random.Generator) -> Case:
 cap_columns = Exercise(
     id="outliers.cap",
     name="cap_columns",
+    title="Repair: a cap that loses rows",
+    prompt="""
+        `cap_columns(train, test, share)` should return `test` with every row kept. In each column,
+        values below the `share` quantile of `train` are raised to it, and values above its
+        `1 - share` quantile are lowered to that. Use the default interpolation of pandas or numpy
+        for quantiles.
+
+        The version that you are given makes a test score look very good. Repair it.
+    """,
     starter="""
         def cap_columns(train, test, share):
             low, high = test.quantile(share), test.quantile(1 - share)
@@ -160,12 +200,18 @@ cap_columns = Exercise(
         "Take the quantiles of `train`. Then `clip(low, high, axis=1)` moves each value to its "
         "own column's limit and keeps the row.",
     ],
+    reasoning="""
+        **What was wrong.** It dropped the awkward rows, so the model was never scored on them. It
+        also took its limits from `test`, so a house's features depended on which other houses
+        arrived with it. `axis=1` tells `clip` that the limits are labelled by column.
+    """,
 )
 
 
-@cap_columns.reference
+@cap_columns.solution
 def _cap(train: pd.DataFrame, test: pd.DataFrame, share: float) -> pd.DataFrame:
-    return test.clip(train.quantile(share), train.quantile(1 - share), axis=1)
+    low, high = train.quantile(share), train.quantile(1 - share)
+    return test.clip(low, high, axis=1)
 
 
 @cap_columns.mistake(
@@ -214,10 +260,20 @@ def _garages(rng: np.random.Generator) -> Case:
 mend_garage_year = Exercise(
     id="outliers.garage",
     name="mend_garage_year",
-    starter="""
-        def mend_garage_year(houses):
-            # Your code here.
-            ...
+    title="Real data: garages from the future",
+    prompt="""
+        `houses` has the Ames columns `YearBuilt`, `GarageYrBlt` and `YrSold`, with some typing
+        errors added. A garage may be older than its house, and may be finished in the year after
+        the sale. Any later year is an error.
+
+        Write `mend_garage_year(houses)`. Return the `GarageYrBlt` column with each error replaced
+        by that house's `YearBuilt`, and nothing else changed. A gap means that there is no garage,
+        and must stay a gap.
+
+        ```{code-cell}
+        years = fekit.load("ames")[["YearBuilt", "GarageYrBlt", "YrSold"]]
+        years.loc[[0, 27, 2260]]
+        ```
     """,
     inputs=_garages,
     points=2,
@@ -227,13 +283,26 @@ mend_garage_year = Exercise(
         "Every comparison with NaN is False. So `mask(impossible, ...)` leaves the gaps alone, "
         "and `where(possible, ...)` fills them.",
     ],
+    reasoning="""
+        ```{code-cell}
+        changed = mend_garage_year(years).compare(years["GarageYrBlt"], result_names=("mended", "was"))
+        assert len(changed) == 1
+        changed
+        ```
+
+        **Why it works.** On the real table the rule changes exactly one cell, and lands within a
+        year of the chapter's guess. It learns nothing from other rows, so it is safe to apply
+        before cross-validation. Every comparison with NaN is False, which is why we test for the
+        *impossible* years: keeping only the possible ones would hand a garage year to each house
+        without a garage.
+    """,  # noqa: E501
 )
 
 
-@mend_garage_year.reference
-def _mend(houses: pd.DataFrame, grace: int = 1) -> pd.Series:
+@mend_garage_year.solution
+def _mend(houses: pd.DataFrame) -> pd.Series:
     year = houses["GarageYrBlt"]
-    return year.mask(year > houses["YrSold"] + grace, houses["YearBuilt"])
+    return year.mask(year > houses["YrSold"] + 1, houses["YearBuilt"])
 
 
 @mend_garage_year.mistake(
@@ -248,7 +317,7 @@ def _invents_garages(houses: pd.DataFrame) -> pd.Series:
     "A garage finished in the year after the sale is allowed, and should stay."
 )
 def _no_grace(houses: pd.DataFrame) -> pd.Series:
-    return _mend(houses, grace=0)
+    return _mend(houses.assign(YrSold=houses["YrSold"] - 1))
 
 
 @mend_garage_year.mistake(
@@ -272,10 +341,12 @@ def _people(rng: np.random.Generator) -> Case:
 cloud_distance = Exercise(
     id="outliers.mahalanobis",
     name="cloud_distance",
-    starter="""
-        def cloud_distance(table):
-            # Your code here.
-            ...
+    title="Odd in combination",
+    prompt=r"""
+        Write `cloud_distance(table)`, which returns the Mahalanobis distance of each row of a
+        numeric frame from the frame's mean. If $d$ is the row minus the column means, and $S$ is
+        the covariance matrix of the columns, the distance is $\sqrt{d^\top S^{-1} d}$. Either
+        `ddof` is accepted. Try it with numpy before you reach for scikit-learn.
     """,
     inputs=_people,
     points=2,
@@ -285,10 +356,23 @@ cloud_distance = Exercise(
         "Centre the table, and multiply it by the inverse with `@`. Multiply that by the centred "
         "values cell by cell, add along each row, and take the root.",
     ],
+    reasoning="""
+        **Why it works.** If the columns were uncorrelated, $S$ would hold only their variances, and
+        the formula would add up squared z-scores. The other entries make it cheap to move along the
+        cloud (taller *and* heavier) and expensive to move across it (taller and lighter). Units
+        cancel, so there is no need to scale first.
+    """,
 )
 
 
-@cloud_distance.reference(ddof=[0, 1])
+@cloud_distance.solution
+def _cloud_distance(table: pd.DataFrame) -> pd.Series:
+    centred = (table - table.mean()).to_numpy()
+    squared = (centred @ np.linalg.inv(table.cov()) * centred).sum(axis=1)
+    return pd.Series(np.sqrt(squared), index=table.index)
+
+
+@cloud_distance.reference(ddof=[0])
 def _mahalanobis(table: pd.DataFrame, ddof: int) -> pd.Series:
     centred = table - table.mean()
     solved = np.linalg.solve(table.cov(ddof=ddof), centred.T).T
@@ -339,10 +423,15 @@ def _calibration(rng: np.random.Generator) -> Case:
 majority_slope = Exercise(
     id="outliers.majority_slope",
     name="majority_slope",
-    starter="""
-        def majority_slope(x, y):
-            # Your code here.
-            ...
+    title="Challenge: the line that most rows agree on",
+    prompt="""
+        A scale is calibrated by recording its reading `y` under 40 different loads `x` (two
+        Series). Most rows lie very close to one straight line. But up to a fifth are faulty: they
+        sit together, at one end of the loads and far from the line. Neither their `x` nor their `y`
+        is unusual by itself.
+
+        Write `majority_slope(x, y)`, which returns the slope of the good rows to within 10%. Any
+        method is accepted, and it can be done in a few lines of numpy.
     """,
     inputs=_calibration,
     points=3,
@@ -352,8 +441,21 @@ majority_slope = Exercise(
         "Most pairs of rows are both good, and the slope between such a pair is about right. "
         "Which summary of all the pairs' slopes ignores a minority?",
     ],
+    reasoning=r"""
+        **Why it works.** This is the Theil-Sen slope (`stats.theilslopes`). If four rows in five
+        are good, then about $0.8^2 = 64\%$ of pairs are, so the median falls among the good slopes.
+        The argument fails when fewer than half the pairs are good, at about $29\%$ faulty rows.
+        Fitting least squares and dropping the large residuals is masking all over again: the faulty
+        rows pull the line to themselves, and some good rows then look as bad as they do.
+    """,
 )
-majority_slope.reference(lambda x, y: siegelslopes(y, x).slope)
+
+
+@majority_slope.solution
+def _majority_slope(x: pd.Series, y: pd.Series) -> float:
+    x, y = x.to_numpy(), y.to_numpy()
+    first, second = np.triu_indices(len(x), k=1)
+    return np.median((y[first] - y[second]) / (x[first] - x[second]))
 
 
 @majority_slope.mistake(

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -24,6 +23,23 @@ from fekit.checking import (
 )
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Five exercises for [the chapter on pipelines](../notebooks/20_pipelines.ipynb). In the first
+    four you hand in a transformer, and the check treats it as cross-validation would: it clones it,
+    fits the clone on some rows, and transforms others.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.base import BaseEstimator, TransformerMixin, clone
+    from sklearn.compose import ColumnTransformer, make_column_transformer
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import Pipeline, make_pipeline
+    from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+    import fekit
+"""
+
 
 @functools.cache
 def _loans() -> pd.DataFrame:
@@ -39,13 +55,14 @@ def _amounts_and_prices(rng: np.random.Generator) -> Case:
     return _fit_then_transform(drawn.iloc[:7], drawn.iloc[7:])
 
 
-loan_share = Exercise(
+loan_share_step = Exercise(
     id="pipelines.loan_share",
     name="loan_share_step",
-    starter="""
-        def loan_share_step():
-            # Your code here.
-            ...
+    title="Warm-up: a stateless step",
+    prompt="""
+        Write `loan_share_step()`, which returns an unfitted scikit-learn transformer. Given a frame
+        of loans that includes the columns `Amount` and `Price`, its `transform` should give just
+        one column: the amount borrowed as a fraction of the price.
     """,
     inputs=_amounts_and_prices,
     hints=[
@@ -53,20 +70,30 @@ loan_share = Exercise(
         "Write a function from a table to the ratio, and return `FunctionTransformer(function)`, "
         "with no brackets after your function's name.",
     ],
+    reasoning="""
+        **Why it works.** The ratio needs only its own row, so there is nothing to learn and a
+        wrapped function is enough. It returns a frame because the next step of a pipeline will want
+        a table, even of one column. A named function, unlike a `lambda`, can also be saved with the
+        pipeline.
+    """,
 )
 
 
-def _share(loans: pd.DataFrame) -> pd.DataFrame:
+def loan_share(loans: pd.DataFrame) -> pd.DataFrame:
     return (loans["Amount"] / loans["Price"]).to_frame("share")
 
 
-loan_share.reference(lambda: FunctionTransformer(_share))
-loan_share.mistake("The ratio is upside down. The share is the amount over the price.")(
-    lambda: FunctionTransformer(lambda loans: 1 / _share(loans))
+@loan_share_step.solution
+def _loan_share_step() -> BaseEstimator:
+    return FunctionTransformer(loan_share)
+
+
+loan_share_step.mistake("The ratio is upside down. The share is the amount over the price.")(
+    lambda: FunctionTransformer(lambda loans: 1 / loan_share(loans))
 )
-loan_share.mistake(
+loan_share_step.mistake(
     "This is the bare function. A pipeline needs an object with `fit` and `transform`, so wrap it."
-)(lambda: _share)
+)(lambda: loan_share)
 
 
 class _Comparison(TransformerMixin, BaseEstimator):
@@ -105,6 +132,13 @@ def _skewed_with_ties(rng: np.random.Generator) -> Case:
 above_median = Exercise(
     id="pipelines.above_median",
     name="AboveMedian",
+    title="A step that learns",
+    prompt="""
+        Complete the class `AboveMedian`, a scikit-learn transformer that `clone` accepts. `fit`
+        gets a numeric frame with no gaps, and learns the median of each column. `transform` gets a
+        frame with the same columns, and returns a table of the same shape that marks, with 1 or
+        True, the values **strictly above** their column's learned median.
+    """,
     starter="""
         class AboveMedian(TransformerMixin, BaseEstimator):
             def fit(self, X, y=None):
@@ -121,9 +155,26 @@ above_median = Exercise(
         "What has to be remembered between `fit` and `transform`? Store it on `self`.",
         "In `fit`, keep `np.median(X, axis=0)` and return `self`. In `transform`, use `>`.",
     ],
+    reasoning="""
+        **Why it works.** All learning is in `fit`, so a row's result cannot depend on its batch.
+        `axis=0` gives one median for each column, and works for arrays as well as frames, which
+        matters because an earlier step may hand you either. `fit` accepts a `y` that it never uses,
+        since a pipeline passes one to every step.
+    """,
 )
 _medians = functools.partial(np.median, axis=0)
-above_median.reference(lambda: _Comparison(_medians))
+
+
+@above_median.solution
+class _AboveMedian(TransformerMixin, BaseEstimator):
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self.medians_ = np.median(X, axis=0)
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Any:
+        return (X > self.medians_).astype(int)
+
+
 above_median.mistake(
     "`np.median(X)` is one number for the whole table. Each column needs its own: pass `axis=0`."
 )(lambda: _Comparison(np.median))
@@ -155,6 +206,15 @@ def _ordinary_then_wild(rng: np.random.Generator) -> Case:
 capper = Exercise(
     id="pipelines.capper",
     name="Capper",
+    title="Repair: a capper that cannot be cloned",
+    prompt="""
+        `Capper(share)` should learn, for each column, the `share` and `1 - share` quantiles of the
+        training rows (as `np.quantile` computes them), and limit later values to that range. A grid
+        search must be able to clone it and change `share` with `set_params`.
+
+        This version seems to work when you call `fit_transform` on a table. It fails in
+        cross-validation for one reason, and would be wrong in service for another. Repair both.
+    """,
     starter="""
         class Capper(TransformerMixin, BaseEstimator):
             def __init__(self, share=0.05):
@@ -173,6 +233,14 @@ capper = Exercise(
         "Try `clone(Capper(0.1))` and read the error. Then ask what `fit` has learned.",
         "`__init__` should do nothing but `self.share = share`. Move the quantiles into `fit`.",
     ],
+    reasoning="""
+        **What was wrong.** `clone` looks at the arguments of `__init__`, and reads an attribute of
+        the same name for each. The broken class had turned `share` into something else, so there
+        was nothing to read. Keeping both would not do either, since `set_params` changes `share`
+        without running `__init__` again. And it learned its limits in `transform`, where a single
+        wild row is its own quantile and passes through uncapped. `fit_transform` hides that fault,
+        because there the two tables are the same.
+    """,
 )
 
 
@@ -188,7 +256,17 @@ class _Capper(TransformerMixin, BaseEstimator):
         return table.clip(*self.limits_, axis=1)
 
 
-capper.reference(_Capper)
+@capper.solution
+class _WorkedCapper(TransformerMixin, BaseEstimator):
+    def __init__(self, share: float = 0.05) -> None:
+        self.share = share
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self.low_, self.high_ = np.quantile(X, [self.share, 1 - self.share], axis=0)
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Any:
+        return np.clip(np.asarray(X), self.low_, self.high_)
 
 
 @capper.mistake(
@@ -237,10 +315,17 @@ def _loans_with_surprises(rng: np.random.Generator) -> Case:
 prepare = Exercise(
     id="pipelines.prepare_loans",
     name="loan_preparer",
-    starter="""
-        def loan_preparer():
-            # Your code here.
-            ...
+    title="Real data: ready for any applicant",
+    prompt="""
+        Loans have the numeric columns `Income`, which has gaps, and `Amount`, and the label `Home`.
+        Write `loan_preparer()`, which returns one unfitted transformer that does all of this and
+        nothing more:
+
+        - fills gaps in the numbers with the training median, and **then** applies `StandardScaler`;
+        - one-hot codes `Home`, with a column for every training level, and a row of zeros for a new
+          one.
+
+        The columns may come out in any order.
     """,
     inputs=_loans_with_surprises,
     points=2,
@@ -250,6 +335,12 @@ prepare = Exercise(
         "Put `make_pipeline(imputer, scaler)` inside a column transformer, beside an encoder "
         "that has been told what to do with unknown levels.",
     ],
+    reasoning="""
+        **Why it works.** A pipeline means "and then", and a column transformer means "side by
+        side". A common slip is to list the imputer and the scaler as two entries of the column
+        transformer, which gives two copies of the numbers, one filled and one scaled. Since each
+        container is itself a transformer, they nest to any depth.
+    """,
 )
 
 
@@ -258,9 +349,13 @@ def _preparer(*number_steps: Any, unknown: str = "ignore") -> ColumnTransformer:
     return make_column_transformer((make_pipeline(*number_steps), NUMBERS), (encoder, ["Home"]))
 
 
-@prepare.reference
-def _loan_preparer() -> ColumnTransformer:
-    return _preparer(SimpleImputer(strategy="median"), StandardScaler())
+@prepare.solution
+def _loan_preparer() -> BaseEstimator:
+    numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    return make_column_transformer(
+        (numbers, ["Income", "Amount"]),
+        (OneHotEncoder(handle_unknown="ignore"), ["Home"]),
+    )
 
 
 @prepare.judge
@@ -296,10 +391,16 @@ def _linked_applications(rng: np.random.Generator) -> Case:
 same_person = Exercise(
     id="pipelines.linked_rows",
     name="split_groups",
-    starter="""
-        def split_groups(applications):
-            # Your code here.
-            ...
+    title="Challenge: who is the same person?",
+    prompt="""
+        People apply for loans more than once, and change their details in between. If one person's
+        rows fall on both sides of a split, the score leaks. `applications` has the columns `email`
+        and `phone`, with no gaps. Two rows are **linked** if they share an email or a phone, or are
+        both linked to a third row.
+
+        Write `split_groups(applications)`, which returns one label for each row, ready for
+        `GroupKFold`. Linked rows must get the same label, and rows that are not linked must get
+        different ones. Any numbers or strings will do as labels.
     """,
     inputs=_linked_applications,
     points=3,
@@ -309,14 +410,27 @@ same_person = Exercise(
         "Give each row its own number. Replace it by the smallest number among rows with the same "
         "email, then the same phone, and repeat until nothing changes.",
     ],
+    reasoning="""
+        **Why it works.** Each round passes the smallest label across every shared detail. One round
+        is not enough, since a chain can alternate between emails and phones, so we repeat until the
+        labels settle. They must, because they only ever fall. These groups are the *connected
+        components* of a graph, and `scipy.sparse.csgraph` finds them quickly in a large table. On
+        real data, look at the largest group before you trust them: a placeholder such as "none"
+        links strangers by the thousand.
+    """,
 )
 
 
-@same_person.reference
+@same_person.solution
 def _chains(applications: pd.DataFrame) -> pd.Series:
-    details = applications.to_numpy()
-    _, groups = connected_components((details[:, None] == details).any(axis=2))
-    return pd.Series(groups, applications.index)
+    groups = pd.Series(range(len(applications)), index=applications.index)
+    while True:
+        merged = groups
+        for column in ["email", "phone"]:
+            merged = merged.groupby(applications[column]).transform("min")
+        if merged.equals(groups):
+            return groups
+        groups = merged
 
 
 @same_person.judge

@@ -6,12 +6,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.polynomial import Polynomial
+from sklearn.base import BaseEstimator
 from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.metrics import root_mean_squared_error
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Five exercises for [the chapter on polynomials](../notebooks/07_polynomials.ipynb). Three of
+    them can go wrong without any error message, so look at your numbers before you check them.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from numpy.polynomial import Polynomial
+    from sklearn.linear_model import LinearRegression
+    from sklearn.metrics import root_mean_squared_error
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+    import fekit
+"""
 
 
 def _small_integers(rng: np.random.Generator) -> Case:
@@ -23,10 +41,11 @@ def _small_integers(rng: np.random.Generator) -> Case:
 power_columns = Exercise(
     id="polynomials.power_columns",
     name="power_columns",
-    starter="""
-        def power_columns(x, degree):
-            # Your code here.
-            ...
+    title="Warm-up: a table of powers",
+    prompt="""
+        Write `power_columns(x, degree)`, which returns a table with the powers 1, 2, ..., `degree`
+        of the Series `x` as its columns, lowest first and unscaled. To save memory, somebody has
+        stored `x` as `int16`.
     """,
     inputs=_small_integers,
     cases=8,
@@ -36,6 +55,16 @@ power_columns = Exercise(
         "Convert with `x.astype(float)` before raising to a power, and loop over "
         "`range(1, degree + 1)`.",
     ],
+    reasoning="""
+        **Why it works.** A power of an integer column keeps the column's type, and a result that
+        does not fit wraps round. `PolynomialFeatures` converts to floats for you. By hand, this is
+        what you risk:
+
+        ```{code-cell}
+        horsepower = pd.Series([100, 230], dtype="int16")
+        power_columns(horsepower, 2).assign(as_int16=horsepower**2)
+        ```
+    """,
 )
 
 
@@ -43,7 +72,11 @@ def _powers(x: pd.Series, first: int, last: int) -> pd.DataFrame:
     return pd.DataFrame({f"x^{power}": x**power for power in range(first, last + 1)})
 
 
-power_columns.reference(lambda x, degree: _powers(x.astype(float), 1, degree))
+@power_columns.solution
+def _power_columns(x: pd.Series, degree: int) -> pd.DataFrame:
+    return pd.DataFrame({f"x^{n}": x.astype(float) ** n for n in range(1, degree + 1)})
+
+
 power_columns.mistake(
     "The powers have overflowed. An `int16` cannot hold more than 32,767, and wraps round "
     "without a warning. Convert to float first."
@@ -68,10 +101,11 @@ def _measurements(rng: np.random.Generator) -> Case:
 power_law = Exercise(
     id="polynomials.power_law",
     name="power_law",
-    starter="""
-        def power_law(x, y):
-            # Your code here.
-            ...
+    title="Recover the law",
+    prompt=r"""
+        The positive Series `x` and `y` follow a power law, $y = a x^b$, with a little noise. Write
+        `power_law(x, y)`, which fits a least-squares line to $\log y$ against $\log x$ and returns
+        the pair `(a, b)`.
     """,
     inputs=_measurements,
     hints=[
@@ -80,10 +114,23 @@ power_law = Exercise(
         "`np.polyfit(np.log(x), np.log(y), 1)` returns the slope and then the intercept. The "
         "intercept is the log of `a`.",
     ],
+    reasoning=r"""
+        **Why it works.** The line is $\log y = \log a + b \log x$, so the slope is the exponent as
+        it stands, and the intercept needs its log undone. Try it on the distances of five planets
+        from the Sun and the lengths of their years, both relative to the Earth's.
+
+        ```{code-cell}
+        distance, year = [0.387, 0.723, 1, 1.524, 5.203], [0.241, 0.615, 1, 1.881, 11.86]
+        a, b = power_law(pd.Series(distance), pd.Series(year))
+        print(f"year = {a:.2f} * distance ** {b:.2f}")
+        ```
+
+        An exponent of 1.50 is Kepler's third law.
+    """,
 )
 
 
-@power_law.reference
+@power_law.solution
 def _power_law(x: pd.Series, y: pd.Series) -> tuple[float, float]:
     slope, intercept = np.polyfit(np.log(x), np.log(y), 1)
     return np.exp(intercept), slope
@@ -127,6 +174,16 @@ def _yearly_series(rng: np.random.Generator) -> Case:
 trend_model = Exercise(
     id="polynomials.trend_model",
     name="trend_model",
+    title="Repair: a trend over a century",
+    prompt="""
+        `trend_model(degree)` should return an **unfitted** scikit-learn model that finds the
+        least-squares polynomial of that degree. The check fits it to a one-column frame of years
+        between 1900 and 2020, first with degree 6 and then with degree 5, and compares its
+        predictions with the true least-squares curve.
+
+        The author of this version remembered to scale, and it still loses some of its columns.
+        Repair it, so that the rank below equals the degree.
+    """,
     starter="""
         def trend_model(degree):
             return make_pipeline(PolynomialFeatures(degree), StandardScaler(), LinearRegression())
@@ -141,6 +198,24 @@ trend_model = Exercise(
         "Powers look different from one another only near zero. Move the years there before "
         "the powers are taken.",
     ],
+    try_it="""
+        years = pd.DataFrame({"year": np.arange(1900.0, 2021.0)})
+        print("rank:", trend_model(6).fit(years, np.sin(years["year"] / 10))[-1].rank_)
+    """,
+    reasoning="""
+        **What was wrong.** The order of the steps. Over a short stretch far from zero, every power
+        of the year is almost a straight line. Scaling afterwards gives columns of equal size that
+        are near copies, and the tiny differences between them fall under the solver's threshold.
+        Centring first puts zero in the middle of the data, where a line, a square and a cube look
+        nothing alike.
+
+        ```{code-cell}
+        year = years["year"]
+        centred = year - year.mean()
+        print(f"correlation with its own square: {year.corr(year**2):.5f}")
+        print(f"after centring: {abs(centred.corr(centred**2)):.5f}")
+        ```
+    """,
 )
 
 
@@ -148,7 +223,11 @@ def _pipeline(*steps: Any) -> Any:
     return make_pipeline(*steps, LinearRegression())
 
 
-trend_model.reference(lambda degree: _pipeline(StandardScaler(), PolynomialFeatures(degree)))
+@trend_model.solution
+def _trend_model(degree: int) -> BaseEstimator:
+    return make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+
+
 trend_model.mistake(
     "With no scaler, the highest power of the year dwarfs the others and the solver drops most "
     "of them. The scaler is needed, in another place."
@@ -180,10 +259,17 @@ def _two_samples(rng: np.random.Generator) -> Case:
 degree_errors = Exercise(
     id="polynomials.degree_errors",
     name="degree_errors",
-    starter="""
-        def degree_errors(train, validation, max_degree):
-            # Your code here.
-            ...
+    title="Real data: the validation curve",
+    prompt="""
+        `train` and `validation` are small frames of cars, with the columns `horsepower` and `mpg`.
+        Write `degree_errors(train, validation, max_degree)`. For each degree from 0 to `max_degree`
+        inclusive, fit the least-squares polynomial for `mpg` on `train`, and measure its RMSE on
+        `validation`. Return the errors as a list, in order of degree.
+
+        ```{code-cell}
+        cars = fekit.load("auto_mpg")[["horsepower", "mpg"]].dropna()
+        cars.head(3)
+        ```
     """,
     inputs=_two_samples,
     points=2,
@@ -194,15 +280,25 @@ degree_errors = Exercise(
         "`make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())` works "
         "for every degree, 0 included. Loop over `range(max_degree + 1)`.",
     ],
+    reasoning="""
+        **Why it works.** The pipeline learns the scaling and the curve from `train`, and the
+        validation cars are only ever predicted. Since the list starts at degree 0, `np.argmin` of
+        it is the best degree. The winner's error is a little optimistic, because it was picked for
+        being low. To report how good the chosen model is, use rows that played no part in the
+        choice.
+    """,
 )
 
 
-@degree_errors.reference
-def _errors(train: pd.DataFrame, validation: pd.DataFrame, max_degree: int) -> np.ndarray:
-    x, y = train.to_numpy().T
-    new_x, new_y = validation.to_numpy().T
-    guesses = [Polynomial.fit(x, y, degree)(new_x) for degree in range(max_degree + 1)]
-    return np.sqrt(np.mean((np.array(guesses) - new_y) ** 2, axis=1))
+@degree_errors.solution
+def _errors(train: pd.DataFrame, validation: pd.DataFrame, max_degree: int) -> list[float]:
+    errors = []
+    for degree in range(max_degree + 1):
+        model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+        model.fit(train[["horsepower"]], train["mpg"])
+        predictions = model.predict(validation[["horsepower"]])
+        errors.append(root_mean_squared_error(validation["mpg"], predictions))
+    return errors
 
 
 @degree_errors.mistake(
@@ -228,7 +324,7 @@ degree_errors.mistake(
     "on `train` only."
 )(lambda train, validation, max_degree: _errors(validation, validation, max_degree))
 degree_errors.mistake("These are mean squared errors. Take the root, to get back to mpg.")(
-    lambda train, validation, max_degree: _errors(train, validation, max_degree) ** 2
+    lambda train, validation, max_degree: np.square(_errors(train, validation, max_degree))
 )
 degree_errors.mistake("Degree 0 is missing. It predicts the training mean for every car.")(
     lambda train, validation, max_degree: _errors(train, validation, max_degree)[1:]
@@ -248,10 +344,16 @@ def _curve_and_far_points(rng: np.random.Generator) -> Case:
 tamed_curve = Exercise(
     id="polynomials.tamed_curve",
     name="tamed_curve",
-    starter="""
-        def tamed_curve(x, y, degree, new_x):
-            # Your code here.
-            ...
+    title="Challenge: tame the ends",
+    prompt="""
+        A polynomial is useful among the data and wild beyond it. Write
+        `tamed_curve(x, y, degree, new_x)`, where `x`, `y` and `new_x` are Series. Fit the
+        least-squares polynomial of that degree to `x` and `y`, and return a prediction for each
+        value of `new_x`:
+
+        - between the smallest and the largest `x`, the polynomial itself;
+        - beyond either end, the straight line that leaves the polynomial at that end with the same
+          height and the same slope.
     """,
     inputs=_curve_and_far_points,
     cases=8,
@@ -263,6 +365,23 @@ tamed_curve = Exercise(
         "`edge = new_x.clip(x.min(), x.max())` is that point, and inside the range "
         "`new_x - edge` is 0. `np.polynomial.Polynomial.fit` gives a curve with a `.deriv()`.",
     ],
+    reasoning="""
+        **Why it works.** `edge` is the nearest place where the curve has evidence. Inside the range
+        it is the value itself, so the second term is zero, and one line covers all three regions.
+        `Polynomial.fit` rescales `x` internally, so it is safe on raw columns.
+
+        `SplineTransformer(extrapolation="linear")` applies the same idea. It limits the damage, and
+        does not supply knowledge: the slope at the edge is the least certain part of the curve. Our
+        quadratic is already climbing at the last car, so the tamed version climbs on.
+
+        ```{code-cell}
+        cars = fekit.load("auto_mpg").dropna()
+        beyond = pd.Series([230, 300], index=["230 horsepower", "300 horsepower"])
+        tamed = tamed_curve(cars["horsepower"], cars["mpg"], 2, beyond)
+        assert tamed.is_monotonic_increasing
+        tamed.round(1).to_frame("mpg")
+        ```
+    """,
 )
 
 
@@ -270,9 +389,11 @@ def _continued(curve: Polynomial, new_x: pd.Series, edge: pd.Series) -> pd.Serie
     return curve(edge.to_numpy()) + curve.deriv()(edge.to_numpy()) * (new_x - edge)
 
 
-@tamed_curve.reference
+@tamed_curve.solution
 def _tamed(x: pd.Series, y: pd.Series, degree: int, new_x: pd.Series) -> pd.Series:
-    return _continued(Polynomial.fit(x, y, degree), new_x, new_x.clip(x.min(), x.max()))
+    curve = Polynomial.fit(x, y, degree)
+    edge = new_x.clip(x.min(), x.max())
+    return curve(edge) + curve.deriv()(edge) * (new_x - edge)
 
 
 @tamed_curve.mistake(

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.preprocessing import (
     MaxAbsScaler,
     MinMaxScaler,
@@ -14,6 +15,19 @@ from sklearn.preprocessing import (
 
 from fekit.checking import Case, Exercise, Wrong, as_table, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on scaling](../notebooks/02_scaling.ipynb). The first two build
+    the scalers by hand, and the last one runs a scaler backwards through a model.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.linear_model import LinearRegression
+    from sklearn.preprocessing import MinMaxScaler, Normalizer, RobustScaler, StandardScaler
+
+    import fekit
+"""
 
 EITHER_DDOF = [0, 1]
 
@@ -33,10 +47,12 @@ def _temperatures_and_range(rng: np.random.Generator) -> Case:
 rescale = Exercise(
     id="scaling.rescale",
     name="rescale",
-    starter="""
-        def rescale(values, low, high):
-            # Your code here.
-            ...
+    title="Warm-up: onto any range",
+    prompt="""
+        Write `rescale(values, low, high)`. It stretches and shifts the Series `values` so that the
+        smallest lands on `low` and the largest on `high`. The values are not all equal.
+
+        For example, 50, 60 and 90 on the range -1 to 1 become -1, -0.5 and 1.
     """,
     inputs=_temperatures_and_range,
     hints=[
@@ -44,6 +60,12 @@ rescale = Exercise(
         "of the way from the minimum to the maximum?",
         "Then stretch that fraction by the width of the new range, and shift it to start at `low`.",
     ],
+    reasoning="""
+        **Why it works.** `fraction` says how far along each value is, from 0 at the minimum to 1 at
+        the maximum. The second line walks the same fraction of the way from `low` to `high`. To
+        test a formula like this in your head, feed it the two ends. The tempting
+        `values / values.max()` fails that test at the bottom.
+    """,
 )
 
 
@@ -51,9 +73,10 @@ def _fraction(values: pd.Series) -> pd.Series:
     return (values - values.min()) / (values.max() - values.min())
 
 
-@rescale.reference
-def _rescale(values: pd.Series, low: float, high: float) -> pd.Series:
-    return low + _fraction(values) * (high - low)
+@rescale.solution
+def _rescale(values: pd.Series, low: int, high: int) -> pd.Series:
+    fraction = (values - values.min()) / (values.max() - values.min())
+    return low + fraction * (high - low)
 
 
 @rescale.mistake("These run from 0 to 1. One more stretch and shift takes them to `low`..`high`.")
@@ -82,10 +105,11 @@ def _never_shifts(values: pd.Series, low: float, high: float) -> pd.Series:
 standardize = Exercise(
     id="scaling.standardize",
     name="standardize",
-    starter="""
-        def standardize(train, test):
-            # Your code here.
-            ...
+    title="Z-scores for new rows",
+    prompt="""
+        Write `standardize(train, test)`. Both are frames with the same numeric columns, none of
+        them constant. Return the z-scores of `test`, column by column, using the mean and standard
+        deviation of `train`. Either kind of standard deviation (`ddof=0` or `ddof=1`) is accepted.
     """,
     inputs=lambda rng: Case(train=_parcels(rng, 12), test=_parcels(rng, 6, shift=1.5)),
     hints=[
@@ -94,10 +118,21 @@ standardize = Exercise(
         "`train.mean()` has one number for each column, and subtracting it from a frame lines "
         "the numbers up by column name. The same goes for `train.std()`.",
     ],
+    reasoning="""
+        **Why it works.** `train.mean()` and `train.std()` are the `fit` step, and the arithmetic on
+        `test` is the `transform` step. pandas matches the constants to the columns by name. The
+        result need not have mean 0: if the test parcels are heavier than the training ones, their
+        z-scores should say so. `StandardScaler().fit(train).transform(test)` is just as right.
+    """,
 )
 
 
-@standardize.reference(ddof=EITHER_DDOF)
+@standardize.solution
+def _standardize(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    return (test - train.mean()) / train.std()
+
+
+@standardize.reference(ddof=[0])
 def _z_scores(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.DataFrame:
     return (test - train.mean()) / train.std(ddof=ddof)
 
@@ -164,6 +199,20 @@ def _word_counts(rng: np.random.Generator) -> Case:
 unit_rows = Exercise(
     id="scaling.unit_rows",
     name="unit_rows",
+    title="Repair: reviews of unit length",
+    prompt="""
+        Each row of `counts` says how often some words occur in one review. `unit_rows(counts)`
+        should divide each **row** by its length (the square root of its sum of squares), so that
+        long and short reviews become comparable. A row of zeros should stay a row of zeros.
+
+        The code below runs without complaint and is wrong. Repair it. Here is a table to try it on:
+        the first two rows should come out the same.
+
+        ```{code-cell}
+        reviews = pd.DataFrame({"good": [3, 30, 0], "bad": [4, 40, 0]}, index=["short", "long", "blank"])
+        reviews
+        ```
+    """,  # noqa: E501
     starter="""
         def unit_rows(counts):
             lengths = np.sqrt((counts**2).sum())
@@ -175,6 +224,15 @@ unit_rows = Exercise(
         "`counts / lengths` matches `lengths` to the columns; `counts.div(lengths, axis=0)` "
         "matches them to the rows. Then think about a row of zeros: what is 0 / 0?",
     ],
+    try_it="""
+        unit_rows(reviews)
+    """,
+    reasoning="""
+        **What was wrong.** pandas works down columns unless told otherwise, so both the sum and the
+        division had to be turned round. Fixing that uncovers a second fault, because the blank
+        review now divides zero by zero. Dividing it by 1 instead leaves it as it is, which is also
+        what scikit-learn's `normalize` does.
+    """,
 )
 
 
@@ -182,9 +240,10 @@ def _row_lengths(counts: pd.DataFrame) -> pd.Series:
     return (counts**2).sum(axis=1) ** 0.5
 
 
-@unit_rows.reference
+@unit_rows.solution
 def _unit_rows(counts: pd.DataFrame) -> pd.DataFrame:
-    return counts.div(_row_lengths(counts).replace(0, 1), axis=0)
+    lengths = np.sqrt((counts**2).sum(axis=1))
+    return counts.div(lengths.replace(0, 1), axis=0)
 
 
 @unit_rows.mistake(
@@ -228,10 +287,18 @@ def _houses(rng: np.random.Generator) -> Case:
 local_size = Exercise(
     id="scaling.within_groups",
     name="local_size",
-    starter="""
-        def local_size(train, test):
-            # Your code here.
-            ...
+    title="Real data: big for its neighbourhood",
+    prompt="""
+        `train` and `test` are houses from Ames, with the columns `Neighborhood` and `GrLivArea`
+        (living area in square feet). Write `local_size(train, test)`, which returns one number for
+        each house in `test`: the z-score of its area among the **training** houses of its own
+        neighbourhood. Either `ddof` is accepted. Every neighbourhood in `test` has several houses
+        in `train`.
+
+        ```{code-cell}
+        houses = fekit.load("ames")[["Neighborhood", "GrLivArea"]]
+        houses.sample(3, random_state=0)
+        ```
     """,
     inputs=_houses,
     points=2,
@@ -241,6 +308,21 @@ local_size = Exercise(
         '`test["Neighborhood"].map(means)` looks up each house\'s mean and keeps the index of '
         "`test`. A `merge` would renumber the rows.",
     ],
+    reasoning="""
+        **Why it works.** The fitted state is now a small table with a row for each neighbourhood,
+        and `map` looks each house up in it. The shorter `test.groupby(...).transform(...)` is the
+        chapter's refitting trap in disguise, since it learns from the rows it is scaling.
+
+        The task promised you several houses in each group. The real table makes no such promise:
+
+        ```{code-cell}
+        houses.loc[local_size(houses, houses).isna()]
+        ```
+
+        This is the only sale in its neighbourhood, so it has no spread to divide by. In real work,
+        fall back on the whole town's constants for small groups.
+        [Chapter 16](../notebooks/16_aggregates.ipynb) makes that fallback gradual.
+    """,
 )
 
 
@@ -249,7 +331,15 @@ def _local(houses: pd.DataFrame, test: pd.DataFrame, statistic: str, **options: 
     return test["Neighborhood"].map(by_place)
 
 
-@local_size.reference(ddof=EITHER_DDOF)
+@local_size.solution
+def _worked_local_size(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    areas = train.groupby("Neighborhood")["GrLivArea"]
+    centre = test["Neighborhood"].map(areas.mean())
+    spread = test["Neighborhood"].map(areas.std())
+    return (test["GrLivArea"] - centre) / spread
+
+
+@local_size.reference(ddof=[0])
 def _local_size(train: pd.DataFrame, test: pd.DataFrame, ddof: int) -> pd.Series:
     centred = test["GrLivArea"] - _local(train, test, "mean")
     return centred / _local(train, test, "std", ddof=ddof)
@@ -294,10 +384,18 @@ def _parcels_with_a_typo(rng: np.random.Generator) -> Case:
 sturdy_scaler = Exercise(
     id="scaling.sturdy",
     name="sturdy_scaler",
-    starter="""
-        def sturdy_scaler():
-            # Your code here.
-            ...
+    title="Choose a scaler that survives the depot",
+    prompt="""
+        Parcel data arrives from depots that cannot agree on units, and now and then someone types
+        millimetres into the metres column. Write `sturdy_scaler()`, which returns an **unfitted**
+        scikit-learn transformer. The check fits it on training rows that hold one such wild value,
+        and transforms clean test rows. It must give one column for each input column, and:
+
+        - give the same result if the columns of both tables are in other units (any stretch and
+          shift);
+        - give a row the same result whichever other rows are transformed with it;
+        - leave no column drowned out: on the test rows, the widest column's interquartile range is
+          less than 10 times the narrowest's.
     """,
     inputs=_parcels_with_a_typo,
     points=2,
@@ -307,8 +405,21 @@ sturdy_scaler = Exercise(
         "Of those, which one learns constants that a single wild value cannot move? Return it "
         "unfitted: the check calls `fit` and `transform` itself.",
     ],
+    reasoning="""
+        **Why it works.** Any scaler that learns a centre and a spread meets the first two demands,
+        because the constants change unit along with the data and are then kept. The third separates
+        them. A maximum or a standard deviation follows the wild value, whereas the quartiles do not
+        care how far out the furthest row is. `QuantileTransformer`, which replaces values by their
+        ranks, passes too.
+    """,
 )
-sturdy_scaler.reference(lambda: RobustScaler())
+
+
+@sturdy_scaler.solution
+def _sturdy_scaler() -> BaseEstimator:
+    return RobustScaler()
+
+
 sturdy_scaler.mistake(
     "One wild value inflates the standard deviation, and dividing by that squashes all the "
     "ordinary values together."
@@ -356,10 +467,15 @@ def _model_on_z_scores(rng: np.random.Generator) -> Case:
 unscale_model = Exercise(
     id="scaling.unscale_model",
     name="unscale_model",
-    starter="""
-        def unscale_model(weights, intercept, train):
-            # Your code here.
-            ...
+    title="Challenge: the model in real units",
+    prompt="""
+        A linear model was fitted after `StandardScaler` (which uses `ddof=0`) had been fitted on
+        `train`. It predicts `intercept + z_scores @ weights`. The depot wants a formula to type
+        into a spreadsheet, with grams and metres as they come and no scaler.
+
+        Write `unscale_model(weights, intercept, train)`, where `weights` is a Series indexed by the
+        columns of `train`. Return a pair, `(raw_weights, raw_intercept)`, such that
+        `raw_intercept + rows @ raw_weights` gives the same predictions for any rows.
     """,
     inputs=_model_on_z_scores,
     points=3,
@@ -369,14 +485,36 @@ unscale_model = Exercise(
         "Collect the terms. What multiplies `x` is the new weight. Everything without an `x`, "
         "summed over the columns, belongs to the new intercept.",
     ],
+    reasoning=r"""
+        **Why it works.** Multiply out the prediction, with means $m_j$ and standard deviations
+        $s_j$:
+
+        $$b + \sum_j w_j \frac{x_j - m_j}{s_j} = \Big(b - \sum_j \frac{w_j}{s_j} m_j\Big) + \sum_j \frac{w_j}{s_j} x_j.$$
+
+        The stretch goes into the weights and the shift into the intercept. So every line on scaled
+        columns is also a line on raw ones, which is the reason plain least squares cannot gain from
+        scaling. We can watch it arrive at the same model both ways.
+
+        ```{code-cell}
+        wine = fekit.load("wine")
+        columns, alcohol = wine[["proline", "hue"]], wine["alcohol"]
+        on_z_scores = LinearRegression().fit(StandardScaler().fit_transform(columns), alcohol)
+        weights = pd.Series(on_z_scores.coef_, index=columns.columns)
+
+        raw_weights, raw_intercept = unscale_model(weights, on_z_scores.intercept_, columns)
+        on_raw = LinearRegression().fit(columns, alcohol)
+        assert np.allclose(raw_weights, on_raw.coef_) and np.isclose(raw_intercept, on_raw.intercept_)
+        pd.DataFrame({"per standard deviation": weights, "per raw unit": raw_weights}).round(4)
+        ```
+    """,  # noqa: E501
 )
 RawModel = tuple[pd.Series, float]
 
 
-@unscale_model.reference
-def _unscale(weights: pd.Series, intercept: float, train: pd.DataFrame, ddof: int = 0) -> RawModel:
-    raw = weights / train.std(ddof=ddof)
-    return raw, intercept - raw @ train.mean()
+@unscale_model.solution
+def _unscale(weights: pd.Series, intercept: float, train: pd.DataFrame) -> tuple[pd.Series, float]:
+    raw_weights = weights / train.std(ddof=0)
+    return raw_weights, intercept - raw_weights @ train.mean()
 
 
 @unscale_model.mistake(
@@ -409,4 +547,4 @@ def _multiplies(weights: pd.Series, intercept: float, train: pd.DataFrame) -> Ra
     "its own constants: `std(ddof=0)`."
 )
 def _sample_deviation(weights: pd.Series, intercept: float, train: pd.DataFrame) -> RawModel:
-    return _unscale(weights, intercept, train, ddof=1)
+    return _unscale(weights * train.std(ddof=0) / train.std(ddof=1), intercept, train)

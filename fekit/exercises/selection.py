@@ -6,9 +6,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_squared_error
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
 
 from fekit.checking import Case, Exercise, Wrong, as_names, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on selection](../notebooks/17_selection.ipynb). `features` is
+    always a frame of numbers, and `target` a Series for the same rows. Where you are asked for
+    columns, return a list of their names, in any order.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.feature_selection import SelectKBest, f_regression
+    from sklearn.linear_model import LinearRegression
+    from sklearn.metrics import mean_squared_error
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    import fekit
+"""
 
 SENSORS = ["heat", "flow", "load", "speed", "tilt", "damp", "glare", "drag"]
 
@@ -51,10 +74,12 @@ def _line_up(rng: np.random.Generator) -> Case:
 beats_probes = Exercise(
     id="selection.probes",
     name="beats_probes",
-    starter="""
-        def beats_probes(features, probes, target):
-            # Your code here.
-            ...
+    title="Warm-up: better than luck",
+    prompt="""
+        `probes` is a frame of random columns for the same rows as `features`. Write
+        `beats_probes(features, probes, target)`, which returns the columns of `features` that are
+        more strongly correlated with `target`, in either direction, than every probe is. Use the
+        ordinary (Pearson) correlation.
     """,
     inputs=_line_up,
     hints=[
@@ -63,6 +88,12 @@ beats_probes = Exercise(
         "`frame.corrwith(target).abs()` scores every column. Keep the index of the features "
         "whose score is above the probes' maximum.",
     ],
+    any_order=True,
+    reasoning="""
+        **Why it works.** A fixed bar such as `0.3` is too low for a dozen rows and too high for a
+        million. Probes set it from the data in hand. It is the *best* probe that counts, because
+        you are going to keep your best columns, and the best of many is luckier than the average.
+    """,
 )
 
 
@@ -70,9 +101,11 @@ def _above(scores: pd.Series, bar: float) -> list[str]:
     return list(scores.index[scores > bar])
 
 
-@beats_probes.reference
+@beats_probes.solution
 def _beat_all(features: pd.DataFrame, probes: pd.DataFrame, target: pd.Series) -> list[str]:
-    return _above(features.corrwith(target).abs(), probes.corrwith(target).abs().max())
+    luck = probes.corrwith(target).abs().max()
+    strength = features.corrwith(target).abs()
+    return list(strength.index[strength > luck])
 
 
 @beats_probes.mistake(
@@ -104,6 +137,15 @@ def _columns_in_odd_units(rng: np.random.Generator) -> Case:
 largest_effects = Exercise(
     id="selection.largest_effects",
     name="largest_effects",
+    title="Repair: the columns that matter most",
+    prompt="""
+        `largest_effects(features, target, k)` fits one least-squares model to all the columns. It
+        should return the `k` columns for which a change of one standard deviation, with the others
+        held still, moves the prediction furthest, up or down.
+
+        At present its answer changes whenever someone changes a unit, and that is not its only
+        fault. Repair it.
+    """,
     starter="""
         def largest_effects(features, target, k):
             model = LinearRegression().fit(features, target)
@@ -117,6 +159,13 @@ largest_effects = Exercise(
         "A coefficient is the effect of one unit. Multiply it by the column's standard "
         "deviation, and take the absolute value.",
     ],
+    any_order=True,
+    reasoning="""
+        **What was wrong.** A coefficient is in target units *per column unit*. Multiplying by the
+        column's standard deviation cancels its unit, and gives the coefficient that a fit on
+        z-scores would have found. And `nlargest` put strong negative effects last. RFE takes care
+        of the sign for you, and leaves the units to you.
+    """,
 )
 
 
@@ -128,9 +177,11 @@ def _coefficients(features: pd.DataFrame, target: pd.Series) -> pd.Series:
     return pd.Series(_fit(features, target)[:-1], features.columns)
 
 
-@largest_effects.reference
+@largest_effects.solution
 def _largest_effects(features: pd.DataFrame, target: pd.Series, k: int) -> list[str]:
-    return _top((_coefficients(features, target) * features.std()).abs(), k)
+    model = LinearRegression().fit(features, target)
+    effects = (model.coef_ * features.std()).abs()
+    return list(effects.nlargest(k).index)
 
 
 @largest_effects.mistake(
@@ -170,10 +221,16 @@ def _model_and_new_rows(rng: np.random.Generator) -> Case:
 shuffle_costs = Exercise(
     id="selection.permutation",
     name="shuffle_costs",
-    starter="""
-        def shuffle_costs(weights, features, target, order):
-            # Your code here.
-            ...
+    title="Permutation importance by hand",
+    prompt="""
+        A fitted model predicts `features @ weights`, where `weights` is a Series indexed by column
+        name. `features` and `target` are held-out rows. So that we all shuffle alike, you are given
+        `order`, an array of row positions: a shuffled column holds first the value from position
+        `order[0]`, then the one from `order[1]`, and so on.
+
+        Write `shuffle_costs(weights, features, target, order)`. Return a Series, indexed by column
+        name, of the rise in mean squared error when that column alone is shuffled. A fall counts as
+        negative.
     """,
     inputs=_model_and_new_rows,
     points=2,
@@ -183,6 +240,12 @@ shuffle_costs = Exercise(
         "pandas lines a Series up by its labels, which undoes a shuffle. Assign the bare values: "
         "`features[name].to_numpy()[order]`.",
     ],
+    reasoning="""
+        **Why it works.** A shuffled column keeps its values and loses its connection with the rows.
+        Without `to_numpy`, pandas would put every value back beside its label. The model is never
+        refitted, so this measures what *this* model relies on. A new model, trained without the
+        column, might manage perfectly well on its twin.
+    """,
 )
 
 
@@ -205,7 +268,19 @@ def _costs(
     return pd.Series(errors) - _error(weights, features, target)
 
 
-shuffle_costs.reference(_costs)
+@shuffle_costs.solution
+def _shuffle_costs(
+    weights: pd.Series, features: pd.DataFrame, target: pd.Series, order: np.ndarray
+) -> pd.Series:
+    baseline = mean_squared_error(target, features @ weights)
+    costs = {}
+    for name in features:
+        shuffled = features.copy()
+        shuffled[name] = features[name].to_numpy()[order]
+        costs[name] = mean_squared_error(target, shuffled @ weights) - baseline
+    return pd.Series(costs)
+
+
 shuffle_costs.mistake(
     "The first column is right, but it is still shuffled when the next is measured. Start each "
     "column from the original table.",
@@ -244,10 +319,13 @@ def _genes(rng: np.random.Generator) -> Case:
 honest_predictions = Exercise(
     id="selection.inside_folds",
     name="honest_predictions",
-    starter="""
-        def honest_predictions(features, target, fold, k):
-            # Your code here.
-            ...
+    title="Select inside the folds",
+    prompt="""
+        The Series `fold` holds each row's fold number. Write
+        `honest_predictions(features, target, fold, k)`, which returns a cross-validated prediction
+        for every row. The method being tested is: keep the `k` columns with the largest absolute
+        correlation with the target, and fit `LinearRegression` to them. No fold may have any
+        influence on the model that predicts it.
     """,
     inputs=_genes,
     points=2,
@@ -259,6 +337,12 @@ honest_predictions = Exercise(
         "`SelectKBest(f_regression, k=k)` in a pipeline, and give `cross_val_predict` the "
         "argument `cv=PredefinedSplit(fold)`.",
     ],
+    reasoning="""
+        **Why it works.** The pipeline is fitted afresh for each fold, selector included, and
+        `f_regression` ranks columns just as absolute correlation does. The folds will often choose
+        different columns. That is no fault: cross-validation scores the *method*. For the columns
+        to use in the end, fit the pipeline once on all the rows.
+    """,
 )
 
 
@@ -281,7 +365,14 @@ def _out_of_fold(
     return pd.Series(predicted, target.index)
 
 
-honest_predictions.reference(_out_of_fold)
+@honest_predictions.solution
+def _honest_predictions(
+    features: pd.DataFrame, target: pd.Series, fold: pd.Series, k: int
+) -> np.ndarray:
+    method = make_pipeline(SelectKBest(f_regression, k=k), LinearRegression())
+    return cross_val_predict(method, features, target, cv=PredefinedSplit(fold))
+
+
 honest_predictions.mistake(
     "The columns are chosen once, from all the rows, so each fold helped to pick the columns "
     "that predict it. Choose again for each fold, without it.",
@@ -347,11 +438,19 @@ def _houses_that_tell_methods_apart(rng: np.random.Generator) -> Case:
 forward_select = Exercise(
     id="selection.forward",
     name="forward_select",
-    starter="""
-        def forward_select(train, valid, k):
-            # Your code here.
-            ...
-    """,
+    title="Real data: forward selection",
+    prompt="""
+        `train` and `valid` are houses from Ames, with the target `SalePrice` and some candidate
+        columns. Write `forward_select(train, valid, k)`. Start with no columns. At each of `k`
+        steps, add the candidate that, together with those already chosen, gives the lowest mean
+        squared error on `valid`, for a `LinearRegression` fitted on `train`. Take all `k` steps
+        even if the error rises, and return the chosen columns.
+
+        ```{code-cell}
+        houses = fekit.load("ames")[["GrLivArea", "TotRmsAbvGrd", "YearBuilt", "OverallCond", "SalePrice"]]
+        houses.head(3)
+        ```
+    """,  # noqa: E501
     inputs=_houses_that_tell_methods_apart,
     points=2,
     cases=3,
@@ -361,8 +460,28 @@ forward_select = Exercise(
         "Repeat `k` times: among the columns not yet chosen, find the one with the smallest "
         "`error(chosen + [name])`, and append it. `SalePrice` is not a candidate.",
     ],
+    any_order=True,
+    reasoning="""
+        **Why it works.** Each candidate is asked what it *adds*, so the number of rooms has little
+        to offer once the living area is in. But `valid` has now helped to choose the columns, and
+        its error flatters them. An honest score needs a third set of houses.
+    """,
 )
-forward_select.reference(_forward)
+
+
+@forward_select.solution
+def _forward_select(train: pd.DataFrame, valid: pd.DataFrame, k: int) -> list[str]:
+    def error(columns: list[str]) -> float:
+        model = LinearRegression().fit(train[columns], train["SalePrice"])
+        return mean_squared_error(valid["SalePrice"], model.predict(valid[columns]))
+
+    chosen: list[str] = []
+    for _ in range(k):
+        candidates = train.columns.drop(["SalePrice", *chosen])
+        chosen.append(min(candidates, key=lambda name: error([*chosen, name])))
+    return chosen
+
+
 forward_select.mistake(
     "These are the best columns one at a time, which is a filter and may keep two that say the "
     "same. Score each candidate together with those already chosen."
@@ -387,10 +506,18 @@ def _sensors_with_a_decoy(rng: np.random.Generator) -> Case:
 needed_columns = Exercise(
     id="selection.needed",
     name="needed_columns",
-    starter="""
-        def needed_columns(features, target):
-            # Your code here.
-            ...
+    title="Challenge: enough, and nothing spare",
+    prompt="""
+        A factory pays for every sensor. With all of them, least squares explains the output almost
+        perfectly. Write `needed_columns(features, target)`, which returns a set of columns such
+        that:
+
+        - `LinearRegression` on them reaches an R² of at least 0.99, fitted and scored on these
+          rows;
+        - if any one of them is removed, it no longer does.
+
+        Any such set is accepted. Be warned that the sensors include near copies, and that a
+        column's correlation with the target is a poor guide to whether you need it.
     """,
     inputs=_sensors_with_a_decoy,
     points=3,
@@ -401,6 +528,16 @@ needed_columns = Exercise(
         "Start with all the columns. Try leaving out each in turn, and if R² stays high enough, "
         "drop it for good before you try the next.",
     ],
+    reasoning="""
+        **Why it works.** Going backward, each column is judged beside all that remain. One pass is
+        enough: removing columns can never raise R² on the training rows, so a column that was
+        needed stays needed.
+
+        The tables hold three snares. One sensor is a blurred copy of the output, the best column
+        alone and spare in the end, and forward selection takes it first. One measures only the
+        drift that contaminates another, so it has no correlation with the output and is vital. And
+        two are near copies, so each looks spare until the other has gone.
+    """,
 )
 
 
@@ -413,12 +550,16 @@ def _is_spare(features: pd.DataFrame, target: pd.Series, columns: list[str], nam
     return _r_squared(features, target, [each for each in columns if each != name]) >= ENOUGH
 
 
-@needed_columns.reference
+@needed_columns.solution
 def _backward(features: pd.DataFrame, target: pd.Series) -> list[str]:
     kept = list(features)
-    for name in list(features):
-        if _is_spare(features, target, kept, name):
-            kept.remove(name)
+    for name in features:
+        rest = [other for other in kept if other != name]
+        if (
+            rest
+            and LinearRegression().fit(features[rest], target).score(features[rest], target) >= 0.99
+        ):
+            kept = rest
     return kept
 
 

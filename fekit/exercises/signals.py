@@ -10,6 +10,20 @@ import pandas as pd
 from fekit.checking import Case, Exercise, Wrong, as_number, as_table, expect_equal, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Six exercises for [the chapter on signals](../notebooks/15_signals.ipynb). When in doubt, make a
+    sine wave whose frequency and amplitude you know, and see what your function says about it.
+    Frequencies are in hertz, and `rate` is in readings a second.
+"""
+SETUP = """
+    import itertools
+
+    import numpy as np
+    import pandas as pd
+
+    import fekit
+"""
+
 
 def _wave(rng: np.random.Generator, cycles: float, readings: int) -> np.ndarray:
     """A sine of amplitude 1 and random phase that goes round `cycles` times in the recording."""
@@ -25,10 +39,13 @@ def _fast_waves(rng: np.random.Generator) -> Case:
 apparent_frequency = Exercise(
     id="signals.alias",
     name="apparent_frequency",
-    starter="""
-        def apparent_frequency(frequencies, rate):
-            # Your code here.
-            ...
+    title="Warm-up: where will it show up?",
+    prompt="""
+        Write `apparent_frequency(frequencies, rate)`. Given an array of true frequencies, return
+        for each one the frequency, from 0 to `rate / 2`, at which a sensor with this rate would
+        report it. Some are several times faster than the sensor.
+
+        For example, at a rate of 100, waves of 30, 70 and 230 Hz all appear at 30 Hz.
     """,
     inputs=_fast_waves,
     hints=[
@@ -37,12 +54,19 @@ apparent_frequency = Exercise(
         "Start with `frequencies % rate`. What is left may still be above `rate / 2`, and then "
         "it looks like a wave going backwards, at `rate` minus that.",
     ],
+    reasoning="""
+        **Why it works.** Whole turns between readings are invisible, so only the remainder counts.
+        More than half a turn forwards looks like less than half a turn backwards, and a spectrum
+        does not show direction. In short, a wave appears at its distance from the nearest multiple
+        of the rate.
+    """,
 )
 
 
-@apparent_frequency.reference
+@apparent_frequency.solution
 def _folded(frequencies: np.ndarray, rate: int) -> np.ndarray:
-    return np.minimum(frequencies % rate, -frequencies % rate)
+    remainder = frequencies % rate
+    return np.minimum(remainder, rate - remainder)
 
 
 @apparent_frequency.mistake(
@@ -77,10 +101,15 @@ def _tide_times(rng: np.random.Generator) -> Case:
 fourier_terms = Exercise(
     id="signals.fourier_terms",
     name="fourier_terms",
-    starter="""
-        def fourier_terms(hours, period, harmonics):
-            # Your code here.
-            ...
+    title="Terms for the tide",
+    prompt="""
+        A harbour's depth is read at irregular times, and the tide's period is not a whole number of
+        hours. Write `fourier_terms(hours, period, harmonics)`, where the Series `hours` holds the
+        time since the gauge was installed.
+
+        Return one row for each time and `2 * harmonics` columns, with any names and in any order: a
+        sine and a cosine that go round once in `period` hours, a pair that go round twice, and so
+        on. All have amplitude 1, and their angle is 0 at hour 0.
     """,
     inputs=_tide_times,
     hints=[
@@ -89,6 +118,12 @@ fourier_terms = Exercise(
         "For `k` in `range(1, harmonics + 1)`, take the sine and the cosine of "
         "`2 * np.pi * k * hours / period`.",
     ],
+    reasoning="""
+        **Why it works.** Each row needs only its own time, so uneven spacing, which ruins an FFT,
+        does not matter here. Where hour 0 lies is arbitrary, because a model can weight the sine
+        and cosine to get any phase. But it must be the *same* moment for every batch: measure from
+        each batch's first row, and the learned high tide arrives at the wrong time.
+    """,
 )
 
 
@@ -105,9 +140,13 @@ def _are_the_terms(result: Any, case: Case) -> None:
     expect_equal(table.set_axis([f"#{n}" for n in range(table.shape[1])], axis=1), expected)
 
 
-@fourier_terms.reference
+@fourier_terms.solution
 def _terms(hours: pd.Series, period: float, harmonics: int) -> pd.DataFrame:
-    return _pairs(hours / period, range(1, harmonics + 1))
+    columns = {}
+    for k in range(1, harmonics + 1):
+        angle = 2 * np.pi * k * hours / period
+        columns[f"sin {k}"], columns[f"cos {k}"] = np.sin(angle), np.cos(angle)
+    return pd.DataFrame(columns)
 
 
 @fourier_terms.mistake(
@@ -150,6 +189,16 @@ def _humming(rng: np.random.Generator) -> Case:
 remove_hum = Exercise(
     id="signals.remove_hum",
     name="remove_hum",
+    title="Repair: take out the hum",
+    prompt="""
+        A power supply adds a steady hum to a recording. `remove_hum(signal, rate, hum)` should
+        return the array `signal` with the wave at `hum` Hz removed, and with its length, its mean
+        and all its other waves unchanged. The hum makes a whole number of cycles in the recording,
+        and is below `rate / 2`.
+
+        The code passed its author's only test, one second at 256 readings a second. It has two
+        faults. Repair it.
+    """,
     starter="""
         def remove_hum(signal, rate, hum):
             bins = np.fft.rfft(signal)
@@ -164,6 +213,13 @@ remove_hum = Exercise(
         "The recording lasts `len(signal) / rate` seconds. `irfft` assumes an even length unless "
         "you pass `n=`.",
     ],
+    reasoning="""
+        **What was wrong.** A bin's number counts cycles per recording, which equals hertz only when
+        the recording lasts one second. And recordings of eight and nine readings both give five
+        bins, so `irfft` has to be told which it was. A test with round numbers hid both faults.
+        Notice that we keep the complex numbers: after `np.abs` the phases would be gone, and the
+        signal could not be rebuilt.
+    """,
 )
 
 
@@ -173,9 +229,12 @@ def _without_bins(signal: np.ndarray, unwanted: int | slice, length: int | None)
     return np.fft.irfft(bins, length)
 
 
-@remove_hum.reference
+@remove_hum.solution
 def _without_hum(signal: np.ndarray, rate: float, hum: float) -> np.ndarray:
-    return _without_bins(signal, round(hum * len(signal) / rate), len(signal))
+    bins = np.fft.rfft(signal)
+    duration = len(signal) / rate
+    bins[round(hum * duration)] = 0
+    return np.fft.irfft(bins, n=len(signal))
 
 
 @remove_hum.mistake(
@@ -216,10 +275,17 @@ def _days_with_gaps(rng: np.random.Generator) -> Case:
 cycle_amplitude = Exercise(
     id="signals.cycle_amplitude",
     name="cycle_amplitude",
-    starter="""
-        def cycle_amplitude(hires, period):
-            # Your code here.
-            ...
+    title="Real data: the size of a cycle",
+    prompt="""
+        `hires` holds a few whole days of hourly bike hires, indexed by time and in order. The
+        counter was down for some hours in the middle, and those rows are absent. Write
+        `cycle_amplitude(hires, period)`. Fill the missing hours by linear interpolation, and return
+        the amplitude, in hires an hour, of the wave whose period is `period` hours (24, 12 or 8).
+
+        ```{code-cell}
+        bikes = fekit.load("bikeshare").set_index("timestamp")["bikers"]
+        bikes.loc["2011-06-06":"2011-06-08"].head(3)
+        ```
     """,
     inputs=_days_with_gaps,
     points=2,
@@ -229,6 +295,26 @@ cycle_amplitude = Exercise(
         'After `hires.asfreq("h").interpolate()` there are `n` rows, and the bin is '
         "`n // period`. Take its size, divide by `n` and double.",
     ],
+    reasoning="""
+        **Why it works.** Once the grid is whole, the cycle goes round exactly `n / period` times,
+        so it has a bin to itself. A few such amplitudes describe the shape of a day. Compare three
+        working days with the weekend that follows:
+
+        ```{code-cell}
+        spans = {
+            "working days": bikes["2011-06-06":"2011-06-08"],
+            "weekend": bikes["2011-06-11":"2011-06-12"],
+        }
+        shapes = pd.DataFrame(
+            {name: {p: cycle_amplitude(span, p) for p in (24, 12, 8)} for name, span in spans.items()}
+        )
+        assert shapes.loc[12, "working days"] > 2 * shapes.loc[12, "weekend"]
+        shapes.rename_axis("period (hours)").round()
+        ```
+
+        The weekend is one broad hump, close to a single wave. Two rush hours need a much stronger
+        second harmonic.
+    """,  # noqa: E501
 )
 
 
@@ -236,9 +322,11 @@ def _amplitude(readings: pd.Series, period: int) -> float:
     return 2 * abs(np.fft.rfft(readings)[round(len(readings) / period)]) / len(readings)
 
 
-@cycle_amplitude.reference
+@cycle_amplitude.solution
 def _cycle_amplitude(hires: pd.Series, period: int) -> float:
-    return _amplitude(hires.asfreq("h").interpolate(), period)
+    regular = hires.asfreq("h").interpolate()
+    n = len(regular)
+    return 2 * abs(np.fft.rfft(regular)[n // period]) / n
 
 
 @cycle_amplitude.mistake(
@@ -277,10 +365,17 @@ def _recording_and_bands(rng: np.random.Generator) -> Case:
 band_shares = Exercise(
     id="signals.band_shares",
     name="band_shares",
-    starter="""
-        def band_shares(signal, rate, edges):
-            # Your code here.
-            ...
+    title="Features that ignore the sensor",
+    prompt="""
+        Sensors differ: one reads twice as high as another, and a third adds a constant. Write
+        `band_shares(signal, rate, edges)`, whose result depends on neither. (A bin's power is
+        proportional to its squared amplitude.)
+
+        `edges` is a rising list of frequencies, from 0 to less than `rate / 2`. Each neighbouring
+        pair bounds a band, which holds its lower edge and not its upper one. Return each band's
+        power as a share of the total over these bands, as a list or array, lowest band first. Use
+        the plain FFT of the array `signal`. The signal's mean is not a vibration, and counts for
+        nothing.
     """,
     inputs=_recording_and_bands,
     points=2,
@@ -289,6 +384,13 @@ band_shares = Exercise(
         "Take `np.abs(np.fft.rfft(signal - signal.mean())) ** 2` and sum it where "
         "`(low <= frequencies) & (frequencies < high)`. Divide by the sum of those sums.",
     ],
+    reasoning="""
+        **Why it works.** An added constant lands wholly in bin zero, so subtracting the mean
+        removes it. A sensor that reads twice as high multiplies every power by four, which cancels
+        in a share, as do the usual doubling and dividing by the length. The price is that shares
+        cannot see a pump that has become louder all over. If that matters, keep the total as one
+        more column.
+    """,
 )
 
 
@@ -303,9 +405,14 @@ def _powers(signal: np.ndarray) -> np.ndarray:
     return np.abs(np.fft.rfft(signal - signal.mean())) ** 2
 
 
-@band_shares.reference
+@band_shares.solution
 def _band_shares(signal: np.ndarray, rate: int, edges: list[int]) -> np.ndarray:
-    return _shares(_powers(signal), rate, edges)
+    power = np.abs(np.fft.rfft(signal - signal.mean())) ** 2
+    hertz = np.fft.rfftfreq(len(signal), d=1 / rate)
+    bands = [
+        power[(low <= hertz) & (hertz < high)].sum() for low, high in itertools.pairwise(edges)
+    ]
+    return np.array(bands) / sum(bands)
 
 
 @band_shares.mistake(
@@ -343,10 +450,12 @@ def _motor(rng: np.random.Generator) -> Case:
 fine_frequency = Exercise(
     id="signals.fine_frequency",
     name="fine_frequency",
-    starter="""
-        def fine_frequency(signal, rate):
-            # Your code here.
-            ...
+    title="Challenge: between the bins",
+    prompt="""
+        A motor slows a little under load, by less than the distance between two bins, and you
+        cannot record for longer. The array `signal` is one sine wave of ten cycles or more, plus a
+        large constant and a little noise. Write `fine_frequency(signal, rate)`, which returns the
+        wave's frequency to within a tenth of a bin, that is, `0.1 * rate / len(signal)` Hz.
     """,
     inputs=_motor,
     points=3,
@@ -356,6 +465,17 @@ fine_frequency = Exercise(
         "Subtract the mean. Then match a sine and a cosine at each frequency of a fine grid, or "
         "let `np.fft.rfft(centred, n=100 * len(signal))` do it for you by appending zeros.",
     ],
+    reasoning="""
+        **Why it works.** A test wave need not make a whole number of cycles, and the one that
+        matches best has very nearly the true frequency. Appending zeros adds nothing to any match,
+        but makes the FFT try a finer grid. The mean has to go first, since it cancels only against
+        whole cycles. Fitting Fourier terms at each candidate frequency and keeping the best fit is
+        just as right.
+
+        Does that contradict the chapter, which says that finer bins need a longer recording? We
+        have *located* one wave, knowing that there was only one. Each peak is as wide as before, so
+        two waves much closer than a bin still blur together.
+    """,
 )
 
 
@@ -363,9 +483,11 @@ def _tallest(signal: np.ndarray, rate: float, length: int) -> float:
     return np.fft.rfftfreq(length, 1 / rate)[1:][np.abs(np.fft.rfft(signal, length))[1:].argmax()]
 
 
-@fine_frequency.reference
+@fine_frequency.solution
 def _padded_peak(signal: np.ndarray, rate: float) -> float:
-    return _tallest(signal - signal.mean(), rate, 100 * len(signal))
+    length = 100 * len(signal)
+    sizes = np.abs(np.fft.rfft(signal - signal.mean(), n=length))
+    return np.fft.rfftfreq(length, d=1 / rate)[sizes.argmax()]
 
 
 @fine_frequency.mistake(

@@ -7,9 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import special, stats
+from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import PowerTransformer
 
 from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for [the chapter on skew](../notebooks/09_skew.ipynb). Five are about changing a
+    column's shape without losing anything. The last asks whether you should.
+"""
+SETUP = """
+    import itertools
+
+    import numpy as np
+    import pandas as pd
+    from scipy import stats
+    from sklearn.linear_model import LinearRegression
+    from sklearn.preprocessing import PowerTransformer, QuantileTransformer
+
+    import fekit
+"""
 
 
 def _values_and_rungs(rng: np.random.Generator) -> Case:
@@ -21,16 +39,29 @@ def _values_and_rungs(rng: np.random.Generator) -> Case:
 box_cox_table = Exercise(
     id="skew.box_cox_table",
     name="box_cox_table",
-    starter="""
-        def box_cox_table(values, lambdas):
-            # Your code here.
-            ...
+    title="Warm-up: build the ladder",
+    prompt=r"""
+        Write `box_cox_table(values, lambdas)`. `values` is a positive Series and `lambdas` is a
+        list of numbers, which may include zero and negative ones. Return a table with one column
+        for each $\lambda$, in the order given, holding the Box-Cox transform of `values`, with no
+        further scaling. Try it without scipy, from the formula $(x^\lambda - 1)/\lambda$ and its
+        special case at zero.
     """,
     inputs=_values_and_rungs,
     hints=[
         "Make one column for each lambda. One value of lambda needs a formula of its own.",
         "Use `np.log(values)` where lambda is 0, and `(values**power - 1) / power` elsewhere.",
     ],
+    reasoning=r"""
+        **Why it works.** The formula is zero over zero at $\lambda = 0$, and the log is the curve
+        that fills the hole. Watch the neighbouring rungs close in on it. Every rung sends one to
+        zero and rises from there, even those with a negative power.
+
+        ```{code-cell}
+        values = pd.Series([1.0, 10.0, 100.0], index=[1, 10, 100])
+        box_cox_table(values, [-1, -0.01, 0, 0.01, 1]).round(2) + 0
+        ```
+    """,
 )
 
 
@@ -38,7 +69,14 @@ def _rungs(values: pd.Series, lambdas: list[float], rung: Any) -> pd.DataFrame:
     return pd.DataFrame({f"lambda {power}": rung(values, power) for power in lambdas})
 
 
-box_cox_table.reference(lambda values, lambdas: _rungs(values, lambdas, special.boxcox))
+@box_cox_table.solution
+def _box_cox_table(values: pd.Series, lambdas: list[float]) -> pd.DataFrame:
+    def rung(power: Any) -> Any:
+        return np.log(values) if power == 0 else (values**power - 1) / power
+
+    return pd.DataFrame({power: rung(power) for power in lambdas})
+
+
 box_cox_table.mistake(
     "At lambda = 0 the formula is 0 / 0. The rung that belongs there is the natural log."
 )(lambda values, lambdas: _rungs(values, lambdas, lambda x, p: (x**p - 1) / p))
@@ -61,6 +99,13 @@ def _profits(rng: np.random.Generator) -> Case:
 signed_root = Exercise(
     id="skew.signed_root",
     name="signed_root",
+    title="Repair: a root for profits and losses",
+    prompt="""
+        `signed_root(values, n)` should take the `n`th root of the size of each value in a Series,
+        and keep the value's sign. With `n=2`, the values -9, 0 and 16 should become -3, 0 and 4.
+
+        Someone saw NaN in the result and made it go away. Repair their function properly.
+    """,
     starter="""
         def signed_root(values, n):
             return (values ** (1 / n)).fillna(0)
@@ -71,8 +116,23 @@ signed_root = Exercise(
         "Split each value into its sign and its size. Take the root of the size, and multiply "
         "the sign back in.",
     ],
+    try_it="""
+        signed_root(pd.Series([-9, 0, 16]), 2)
+    """,
+    reasoning="""
+        **What was wrong.** A fractional power of a negative number is NaN, and `fillna(0)` then
+        declared that every loss-making firm had broken even. That is worse than the NaN, which a
+        model would at least have refused. Working on the size and restoring the sign pulls in both
+        tails and keeps every row in order.
+    """,
 )
-signed_root.reference(lambda values, n: np.sign(values) * values.abs() ** (1 / n))
+
+
+@signed_root.solution
+def _signed_root(values: pd.Series, n: int) -> pd.Series:
+    return np.sign(values) * values.abs() ** (1 / n)
+
+
 signed_root.mistake(
     "A fractional power of a negative number is NaN, and filling it in makes every loss the "
     "same. Take the root of the absolute value, and restore the sign.",
@@ -111,10 +171,12 @@ def _entries(rng: np.random.Generator) -> Case:
 fair_winner = Exercise(
     id="skew.fair_winner",
     name="fair_winner",
-    starter="""
-        def fair_winner(versions):
-            # Your code here.
-            ...
+    title="Judge the contest fairly",
+    prompt="""
+        Each column of the frame `versions` is a different transform of the same rows. Write
+        `fair_winner(versions)`, which returns the name of the most symmetric column (the one whose
+        skew is closest to zero) among those that have a finite value in every row. At least one
+        has.
     """,
     inputs=_entries,
     hints=[
@@ -122,6 +184,11 @@ fair_winner = Exercise(
         "`np.isfinite(versions).all()` says which columns qualify. Of their skews, take `.abs()` "
         "and then `.idxmin()`.",
     ],
+    reasoning="""
+        **Why it works.** A log can lose a row in two ways: a negative value becomes NaN, and a zero
+        becomes minus infinity. `isna` sees only the first, and `np.isfinite` both. The `abs`
+        matters because an overshoot to the left is no better than the tail you began with.
+    """,
 )
 
 
@@ -129,7 +196,12 @@ def _complete_skews(versions: pd.DataFrame) -> pd.Series:
     return versions.loc[:, np.isfinite(versions).all()].skew()
 
 
-fair_winner.reference(lambda versions: _complete_skews(versions).abs().idxmin())
+@fair_winner.solution
+def _fair_winner(versions: pd.DataFrame) -> str:
+    complete = versions.loc[:, np.isfinite(versions).all()]
+    return complete.skew().abs().idxmin()
+
+
 fair_winner.mistake(
     "This column has lost rows to NaN, and pandas measured its skew on those that were left. "
     "Disqualify it first."
@@ -157,10 +229,15 @@ def _balances(rng: np.random.Generator) -> Case:
 unskew = Exercise(
     id="skew.unskew",
     name="unskew",
-    starter="""
-        def unskew(values):
-            # Your code here.
-            ...
+    title="Unskew, and keep every row",
+    prompt="""
+        `values` is a strongly right-skewed Series that holds zeros and some negative numbers. Write
+        `unskew(values)`, which returns one number for each row, by any transform that:
+
+        - gives a finite result in every row;
+        - keeps the order strictly: a smaller value gets a smaller result, and equal values get
+          equal results;
+        - leaves a skew between -0.5 and 0.5.
     """,
     inputs=_balances,
     points=2,
@@ -170,8 +247,22 @@ unskew = Exercise(
         "Yeo-Johnson does, and fits its own strength: `PowerTransformer` wants a one-column "
         "frame, and `stats.yeojohnson` returns the values together with lambda.",
     ],
+    reasoning="""
+        **Why it works.** Yeo-Johnson is defined and rising on the whole number line, which meets
+        the first two demands for any column. It fits its strength to the data, which meets the
+        third for a column with one long tail. Ranks also pass, and so does shifting the values to
+        be positive before a log. The shift is the fragile one: it is learned from the smallest
+        value so far, and a smaller one may arrive tomorrow.
+    """,
 )
-unskew.reference(lambda values: stats.yeojohnson(values)[0])
+
+
+@unskew.solution
+def _unskew(values: pd.Series) -> pd.Series:
+    transformed, _ = stats.yeojohnson(values)
+    return pd.Series(transformed, index=values.index)
+
+
 unskew.mistake(
     "The log of 0 is minus infinity and the log of a negative number is NaN, so rows are lost."
 )(lambda values: np.log(values))
@@ -226,10 +317,18 @@ def _town_and_country_lots(rng: np.random.Generator) -> Case:
 transform_new_lots = Exercise(
     id="skew.new_lots",
     name="transform_new_lots",
-    starter="""
-        def transform_new_lots(train, test):
-            # Your code here.
-            ...
+    title="Real data: lots that the model has not seen",
+    prompt=r"""
+        `train` and `test` are Series of lot areas from Ames. A model will be trained on the Box-Cox
+        transform of `train`, with $\lambda$ fitted in the usual way (by maximum likelihood, as
+        scipy and scikit-learn do). Write `transform_new_lots(train, test)`, which returns the
+        values that this model should be given for `test`. They may be plain Box-Cox values, or the
+        z-scores that `PowerTransformer` makes of them.
+
+        ```{code-cell}
+        lots = fekit.load("ames")["LotArea"]
+        lots.head(3)
+        ```
     """,
     inputs=_town_and_country_lots,
     cases=3,
@@ -241,6 +340,17 @@ transform_new_lots = Exercise(
         "`stats.boxcox(train)` returns the transformed values and lambda. Keep the lambda, and "
         "pass it as `lmbda=` in a second call.",
     ],
+    reasoning=r"""
+        **Why it works.** The model's coefficient belongs to one particular curve, so new rows must
+        go through that curve. The tempting `stats.boxcox(test)` fits another. Here is one lot of
+        10,000 square feet, transformed with the $\lambda$ of three different batches:
+
+        ```{code-cell}
+        for start in (0, 100, 200):
+            _, power = stats.boxcox(lots[start : start + 100])
+            print(f"lambda {power:.2f}: {stats.boxcox([10_000], lmbda=power)[0]:.0f}")
+        ```
+    """,
 )
 
 
@@ -248,6 +358,12 @@ def _box_cox(train: pd.Series, test: pd.Series, z_scores: bool = False) -> pd.Se
     known, power = stats.boxcox(train.to_numpy(float))
     result = special.boxcox(test.astype(float), power)
     return (result - known.mean()) / known.std() if z_scores else result
+
+
+@transform_new_lots.solution
+def _transform_new_lots(train: pd.Series, test: pd.Series) -> pd.DataFrame:
+    box_cox = PowerTransformer(method="box-cox").set_output(transform="pandas")
+    return box_cox.fit(train.to_frame()).transform(test.to_frame())
 
 
 transform_new_lots.reference(z_scores=[False, True])(_box_cox)
@@ -301,10 +417,15 @@ def _shops(rng: np.random.Generator) -> Case:
 columns_to_log = Exercise(
     id="skew.columns_to_log",
     name="columns_to_log",
-    starter="""
-        def columns_to_log(features, target):
-            # Your code here.
-            ...
+    title="Challenge: which columns deserve a log?",
+    prompt="""
+        The frame `features` has four positive columns that describe some shops. All are strongly
+        skewed, and some move together. The Series `target` is a constant, plus one term for each
+        column, plus a little noise. Each term is a multiple either of the column itself or of its
+        log.
+
+        Write `columns_to_log(features, target)`, which returns a list of the names of the columns
+        that act through their log, in any order.
     """,
     inputs=_shops,
     points=3,
@@ -314,19 +435,27 @@ columns_to_log = Exercise(
         "Four columns can be logged or not in only 16 ways. Fit a linear model to all four "
         "columns in each way, and keep the best.",
     ],
+    any_order=True,
+    reasoning="""
+        **Why it works.** The function never looks at a skew. Whether to log a column is a question
+        about its relation to the target *given the other columns*, so each candidate is a whole
+        model. They all have the same number of coefficients, which makes training R² a fair way to
+        rank them.
+
+        The number of subsets doubles with each column. For a wide table, fit one model that holds
+        every column both raw and logged, and see which of each pair it relies on.
+    """,
 )
 
 
-@columns_to_log.reference
+@columns_to_log.solution
 def _best_subset(features: pd.DataFrame, target: pd.Series) -> list[str]:
-    values, y = features.to_numpy(), target.to_numpy()
+    def fit_with(names: Any) -> Any:
+        table = features.assign(**np.log(features[names]))
+        return LinearRegression().fit(table, target).score(table, target)
 
-    def error(logged: tuple[bool, ...]) -> float:
-        design = np.column_stack([np.ones(len(y)), np.where(logged, np.log(values), values)])
-        return np.linalg.lstsq(design, y, rcond=None)[1][0]
-
-    best = min(itertools.product([False, True], repeat=features.shape[1]), key=error)
-    return list(features.columns[list(best)])
+    subsets = [list(s) for size in range(5) for s in itertools.combinations(features, size)]
+    return max(subsets, key=fit_with)
 
 
 @columns_to_log.mistake(

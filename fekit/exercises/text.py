@@ -9,10 +9,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from fekit.checking import Case, Exercise, Wrong, as_table, as_text, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Five exercises for [the chapter on text](../notebooks/19_text.ipynb). You build the two standard
+    tables by hand, and then look for three things that they cannot see.
+"""
+SETUP = """
+    import re
+    from collections import Counter
+
+    import numpy as np
+    import pandas as pd
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+
+    import fekit
+"""
 
 THINGS = ["phone", "screen", "battery", "pizza", "service", "film", "music", "salad"]
 OPINIONS = ["good", "bad", "cheap", "slow", "great", "poor", "nice", "awful"]
@@ -44,10 +60,15 @@ def _sentences_and_vocabulary(rng: np.random.Generator) -> Case:
 count_words = Exercise(
     id="text.count_words",
     name="count_words",
-    starter="""
-        def count_words(sentences, vocabulary):
-            # Your code here.
-            ...
+    title="Warm-up: fill the bag",
+    prompt="""
+        `sentences` is a Series of text and `vocabulary` is a list of lower-case words. Write
+        `count_words(sentences, vocabulary)`. Return a frame with the index of `sentences` and a
+        column named for each word of `vocabulary`, saying how often that word occurs in each
+        sentence.
+
+        A word is an unbroken run of letters, and case does not matter. So "Good...but nothing GOOD
+        lasts" has "good" twice, and no "not".
     """,
     inputs=_sentences_and_vocabulary,
     named_columns=True,
@@ -57,6 +78,12 @@ count_words = Exercise(
         '`sentences.str.lower().str.findall("[a-z]+")` gives the lists, and a list has a '
         "`count` method. Make one column for each word of `vocabulary`.",
     ],
+    reasoning="""
+        **Why it works.** We cut first and count second. Counting in the raw string would find "not"
+        in "nothing", and cutting at spaces would leave "good," with its comma. The columns come
+        from `vocabulary` and never from the sentences, so any batch gives a table of the same
+        shape. That is the job of a vectorizer's `transform`.
+    """,
 )
 
 
@@ -64,12 +91,19 @@ def _letter_runs(sentence: str) -> list[str]:
     return re.findall("[a-z]+", sentence.lower())
 
 
-@count_words.reference
 def _count_words(
     sentences: pd.Series, vocabulary: list[str], cut: Callable[[str], Any] = _letter_runs
 ) -> pd.DataFrame:
+    """Counts with any way of cutting a sentence into words, for the mistakes."""
     counts = [[cut(sentence).count(word) for word in vocabulary] for sentence in sentences]
     return pd.DataFrame(counts, sentences.index, vocabulary)
+
+
+@count_words.solution
+def _bag_of_words(sentences: pd.Series, vocabulary: list[str]) -> pd.DataFrame:
+    tokens = sentences.str.lower().str.findall("[a-z]+")
+    counts = [[words.count(word) for word in vocabulary] for words in tokens]
+    return pd.DataFrame(counts, index=sentences.index, columns=vocabulary)
 
 
 count_words.mistake(
@@ -119,10 +153,15 @@ def _count_tables(rng: np.random.Generator) -> Case:
 tfidf_rows = Exercise(
     id="text.tfidf_rows",
     name="tfidf_rows",
-    starter="""
-        def tfidf_rows(train, test):
-            # Your code here.
-            ...
+    title="tf-idf by hand",
+    prompt=r"""
+        `train` and `test` are frames of word counts with the same columns, one row for each
+        sentence. Write `tfidf_rows(train, test)`, which returns the tf-idf table for `test`:
+
+        1. multiply each count by its word's idf, $1 + \ln\frac{1 + n}{1 + d}$, where $n$ is the
+           number of training sentences and $d$ is the number of those that contain the word;
+        2. scale each row to unit length (its squares add up to 1). A row of zeros stays a row of
+           zeros.
     """,
     inputs=_count_tables,
     points=2,
@@ -132,6 +171,13 @@ tfidf_rows = Exercise(
         "`(train > 0).sum()` is d. Multiply `test` by the idf, then divide each row by its "
         "length with `.div(lengths, axis=0)`, taking care over a length of 0.",
     ],
+    reasoning="""
+        **Why it works.** tf-idf is two scalings. The first works down the columns and is learned
+        from `train`. The second works along the rows and learns nothing. The ones inside the
+        fraction prevent a division by zero, and the one in front means that a word found in every
+        sentence is turned down but never deleted. `TfidfTransformer().fit(train).transform(test)`
+        gives the same table.
+    """,
 )
 
 
@@ -143,9 +189,12 @@ def _unit_length(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.div(np.linalg.norm(rows, axis=1).clip(min=1e-12), axis=0)
 
 
-@tfidf_rows.reference
+@tfidf_rows.solution
 def _tfidf(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-    return _unit_length(test * _idf((train > 0).sum(), len(train)))
+    idf = 1 + np.log((1 + len(train)) / (1 + (train > 0).sum()))
+    weighted = test * idf
+    lengths = np.sqrt((weighted**2).sum(axis=1))
+    return weighted.div(lengths.replace(0, 1), axis=0)
 
 
 @tfidf_rows.mistake(
@@ -203,6 +252,18 @@ def _pairs_of_reviews(rng: np.random.Generator) -> Case:
 review_vectorizer = Exercise(
     id="text.review_vectorizer",
     name="review_vectorizer",
+    title="Repair: one star or five?",
+    prompt="""
+        `review_vectorizer()` should return an **unfitted** scikit-learn transformer for a Series of
+        reviews. The check fits it on some sentences and compares the rows that it gives them.
+
+        - Sentences get **different** rows if they differ in an ordinary word, in one of "not", "no"
+          and "never", or in a digit ("1 stars" and "5 stars").
+        - Sentences get the **same** row if they differ only in case, punctuation or the other words
+          of `ENGLISH_STOP_WORDS`.
+
+        The code below loses two things that it should keep. Repair it.
+    """,
     starter="""
         def review_vectorizer():
             return CountVectorizer(stop_words="english")
@@ -215,12 +276,33 @@ review_vectorizer = Exercise(
         "`stop_words` takes any list, such as `ENGLISH_STOP_WORDS` less a few words. The default "
         r'`token_pattern` is `r"\b\w\w+\b"`, which demands two characters.',
     ],
+    try_it="""
+        review_vectorizer().build_analyzer()("Not a good phone, 1 star")
+    """,
+    reasoning="""
+        **What was wrong.** The stop list took the negations, and the default pattern took the
+        digits, since it wants at least two characters. Neither leaves a trace in the table, which
+        is why it pays to print the tokens. Are we safe now? Try a reviewer who spells the number
+        out.
+
+        ```{code-cell}
+        review_vectorizer().build_analyzer()("One star. Nothing works, and I cannot get it back.")
+        ```
+
+        "One", "nothing" and "cannot" are on the list too, and what is left reads like praise. For
+        opinions, the safest stop list is usually none.
+    """,
 )
 SPARING_NEGATIONS = sorted(ENGLISH_STOP_WORDS - set(NEGATIONS))
 ANY_LENGTH = r"\b\w+\b"
-review_vectorizer.reference(
-    lambda: CountVectorizer(stop_words=SPARING_NEGATIONS, token_pattern=ANY_LENGTH)
-)
+
+
+@review_vectorizer.solution
+def _review_vectorizer() -> BaseEstimator:
+    stop_words = sorted(ENGLISH_STOP_WORDS - {"not", "no", "never"})
+    return CountVectorizer(stop_words=stop_words, token_pattern=r"\b\w+\b")
+
+
 review_vectorizer.mistake(
     "The negations are back, but the star ratings are still lost. The default `token_pattern` "
     "drops every token of one character."
@@ -283,10 +365,14 @@ def _old_and_new_reviews(rng: np.random.Generator) -> Case:
 unknown_share = Exercise(
     id="text.unknown_share",
     name="unknown_share",
-    starter="""
-        def unknown_share(train, test):
-            # Your code here.
-            ...
+    title="Real data: how much can the model not read?",
+    prompt="""
+        A vectorizer drops unknown words in silence, so it is worth keeping count. `train` and
+        `test` are Series of real review sentences. Write `unknown_share(train, test)`, which
+        returns, for each sentence of `test`, the share of its tokens that occur nowhere in `train`.
+
+        Use the tokens of a default `CountVectorizer`. A token that occurs twice counts twice. A
+        sentence with no tokens at all gets 1.
     """,
     inputs=_old_and_new_reviews,
     points=2,
@@ -296,16 +382,43 @@ unknown_share = Exercise(
         "`vectorizer.build_analyzer()` is a function from a sentence to its tokens, and "
         "`vectorizer.vocabulary_` holds the known ones. Deal with an empty list before dividing.",
     ],
+    reasoning="""
+        **Why it works.** Borrowing the vectorizer's own analyser guarantees that we count the
+        tokens the model would see. The measure needs no labels, so it can warn you as soon as the
+        text changes. Here we learn the words of half the Amazon phone reviews, and then read the
+        other half, some film reviews (IMDb) and some restaurant reviews (Yelp).
+
+        ```{code-cell}
+        reviews = fekit.load("sentences").drop_duplicates("text")
+        phones = reviews[reviews["source"] == "amazon"].iloc[::2]
+        others = reviews.drop(phones.index)
+        unread = unknown_share(phones["text"], others["text"]).groupby(others["source"]).mean()
+        assert unread.idxmin() == "amazon"
+        unread.round(2)
+        ```
+    """,
 )
 
 
-@unknown_share.reference
 def _unknown_share(
     train: pd.Series, test: pd.Series, cut: Callable[[str], Any] = _tokens, empty: float = 1
 ) -> pd.Series:
+    """Shares with any way of cutting a sentence into words, for the mistakes."""
     known = {word for sentence in train for word in cut(sentence)}
     unknown = [[word not in known for word in cut(sentence)] for sentence in test]
     return pd.Series([np.mean(flags) if flags else empty for flags in unknown], test.index, float)
+
+
+@unknown_share.solution
+def _share_not_in_vocabulary(train: pd.Series, test: pd.Series) -> pd.Series:
+    vectorizer = CountVectorizer().fit(train)
+    tokens = vectorizer.build_analyzer()
+
+    def share(sentence: Any) -> Any:
+        unknown = [token not in vectorizer.vocabulary_ for token in tokens(sentence)]
+        return np.mean(unknown) if unknown else 1.0
+
+    return test.map(share)
 
 
 @unknown_share.mistake(
@@ -350,10 +463,17 @@ def _sentence_with_a_hinge(rng: np.random.Generator) -> Case:
 same_pairs = Exercise(
     id="text.same_pairs",
     name="same_pairs",
-    starter="""
-        def same_pairs(sentence):
-            # Your code here.
-            ...
+    title="Challenge: fool the pairs",
+    prompt="""
+        Bigrams are said to capture word order. Do they capture all of it?
+
+        `sentence` is a string of lower-case words separated by single spaces, in which some word
+        occurs three times. Write `same_pairs(sentence)`, which returns a string with the same words
+        in a **different order**, such that every pair of neighbouring words occurs exactly as often
+        as before. `CountVectorizer(ngram_range=(1, 2))` then gives both the same row. The result
+        need not be good English, and the sentences that you are given always have a solution.
+
+        Try it on paper first, with "the soup was hot but my tea was cold and our bill was huge".
     """,
     inputs=_sentence_with_a_hinge,
     cases=8,
@@ -365,10 +485,27 @@ same_pairs = Exercise(
         "the second, and the one from the second to just before the third, both start with that "
         "word and are followed by it.",
     ],
+    reasoning=r"""
+        **Why it works.** Think of the sentence as a walk from word to word, in which each pair is
+        one step. A word that is visited three times has two loops that leave it and come back. Walk
+        the loops in the other order and you have taken the same steps. The meaning need not
+        survive:
+
+        ```{code-cell}
+        review = "the food was great though the wait was awful and my wine was fine"
+        twin = same_pairs(review)
+        rows = CountVectorizer(ngram_range=(1, 2)).fit_transform([review, twin]).toarray()
+        assert (rows[0] == rows[1]).all()
+        print(review, twin, sep="\n")
+        ```
+
+        The food has gone from great to awful, and no model built on words and pairs can tell. An
+        n-gram remembers only the last few words, so it cannot say *what* was great.
+    """,
 )
 
 
-@same_pairs.reference
+@same_pairs.solution
 def _swap_the_loops(sentence: str) -> str:
     words = sentence.split()
     hinge = max(words, key=words.count)

@@ -9,6 +9,17 @@ import pandas as pd
 from fekit.checking import Case, Exercise, Wrong, as_table, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Five exercises for [the chapter on time](../notebooks/13_time.ipynb). Mistakes with dates seldom
+    raise an error, so test each answer on a case that you can work out in your head.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+
+    import fekit
+"""
+
 HOUR = pd.Timedelta(hours=1)
 ZONES = ["America/New_York", "America/Los_Angeles", "Europe/Paris", "Australia/Sydney"]
 
@@ -24,18 +35,30 @@ def _loans(rng: np.random.Generator) -> Case:
 hours_between = Exercise(
     id="time.hours_between",
     name="hours_between",
-    starter="""
-        def hours_between(start, end):
-            # Your code here.
-            ...
+    title="Warm-up: how long was it out?",
+    prompt="""
+        `start` and `end` are Series of timestamps, for when some bikes were taken and brought back.
+        Write `hours_between(start, end)`, which returns each duration as a number of hours, with
+        its fraction: an hour and a half is 1.5.
     """,
     inputs=_loans,
     hints=[
         "Subtracting gives durations. Try your idea on one of two days and an hour.",
         "Divide the durations by `pd.Timedelta(hours=1)`, or their `.dt.total_seconds()` by 3600.",
     ],
+    reasoning="""
+        **Why it works.** A duration divided by a duration is a plain number, and the unit is
+        written where the reader can see it. `.dt.total_seconds() / 3600` is the same. `.dt.seconds`
+        would pass any test in which every bike came back within a day.
+    """,
 )
-hours_between.reference(lambda start, end: (end - start) / HOUR)
+
+
+@hours_between.solution
+def _hours_between(start: pd.Series, end: pd.Series) -> pd.Series:
+    return (end - start) / pd.Timedelta(hours=1)
+
+
 hours_between.mistake(
     "The whole days are lost: `.seconds` is only what is left over after them. Use "
     "`.total_seconds()`."
@@ -57,10 +80,12 @@ def _hours(rng: np.random.Generator) -> Case:
 hour_circle = Exercise(
     id="time.hour_circle",
     name="hour_circle",
-    starter="""
-        def hour_circle(hours):
-            # Your code here.
-            ...
+    title="A clock face",
+    prompt="""
+        Write `hour_circle(hours)`. Given a Series of hours from 0 to 23, return two columns that
+        place the hours in order, evenly, round the circle of radius 1 about the origin. Any column
+        names, starting point and direction will do. An hour must get the same place whichever other
+        hours come with it.
     """,
     inputs=_hours,
     points=2,
@@ -69,6 +94,12 @@ hour_circle = Exercise(
         "A full turn is `2 * np.pi` radians and takes 24 hours. The point at an angle has the "
         "coordinates `np.sin(angle)` and `np.cos(angle)`.",
     ],
+    reasoning="""
+        **Why it works.** Hour 24 would be a full turn, and land on hour 0, so the last hour stops
+        one step short. The period is a fact about days, and nothing is learned from the data. The
+        starting point is free because a weighted sum of a sine and a cosine can put its peak at any
+        hour.
+    """,
 )
 EITHER_ORDER = [("sin", "cos"), ("cos", "sin")]
 
@@ -77,7 +108,12 @@ def _point(angle: pd.Series, order: tuple[str, str] = ("sin", "cos")) -> pd.Data
     return pd.DataFrame({name: getattr(np, name)(angle) for name in order})
 
 
-hour_circle.reference(lambda hours: _point(2 * np.pi * hours / 24))
+@hour_circle.solution
+def _hour_circle(hours: pd.Series) -> pd.DataFrame:
+    angle = 2 * np.pi * hours / 24
+    return pd.DataFrame({"sine": np.sin(angle), "cosine": np.cos(angle)})
+
+
 hour_circle.mistake(
     "With a period of 23, hour 23 lands on top of hour 0. A day has 24 steps.", order=EITHER_ORDER
 )(lambda hours, order: _point(2 * np.pi * hours / 23, order))
@@ -131,6 +167,15 @@ def _server_log(rng: np.random.Generator) -> Case:
 local_hour = Exercise(
     id="time.local_hour",
     name="local_hour",
+    title="Repair: breakfast at midnight",
+    prompt="""
+        A server logs orders in UTC, but the Series `stamps` is naive: it carries no zone.
+        `local_hour(stamps, zone)` should return the hour, a whole number from 0 to 23, that the
+        clock showed in the named `zone` at each of those moments.
+
+        With the code that you are given, customers in Sydney seem to order breakfast late in the
+        evening. Repair it.
+    """,
     starter="""
         def local_hour(stamps, zone):
             return stamps.dt.tz_localize(zone).dt.hour
@@ -142,10 +187,20 @@ local_hour = Exercise(
         "It takes two steps: `tz_localize` to declare the zone of the log, and `tz_convert` to "
         "translate to the customer's.",
     ],
+    reasoning="""
+        ```{code-cell}
+        orders = pd.Series(pd.to_datetime(["2023-01-15 21:00", "2023-07-15 21:00"]), ["January", "July"])
+        local_hour(orders, "Australia/Sydney").to_dict()
+        ```
+
+        **What was wrong.** The code declared that the digits were Sydney time already, so they
+        never changed. The same UTC hour is 8 there in January and 7 in July. Summer comes at the
+        other end of the year, which is one more reason to leave offsets to the zone database.
+    """,  # noqa: E501
 )
 
 
-@local_hour.reference
+@local_hour.solution
 def _local_hour(stamps: pd.Series, zone: str) -> pd.Series:
     return stamps.dt.tz_localize("UTC").dt.tz_convert(zone).dt.hour
 
@@ -189,10 +244,17 @@ def _hires(rng: np.random.Generator) -> Case:
 is_working_day = Exercise(
     id="time.working_day",
     name="is_working_day",
-    starter="""
-        def is_working_day(stamps, holidays):
-            # Your code here.
-            ...
+    title="Real data: is the office open?",
+    prompt="""
+        `stamps` is a Series of timestamps from the bike-hire table, and `holidays` is a Series of
+        dates, each stored as its midnight. Write `is_working_day(stamps, holidays)`, which returns
+        True for each timestamp that falls on a day from Monday to Friday that is not a holiday.
+
+        ```{code-cell}
+        bikes = fekit.load("bikeshare")
+        days_off = bikes.loc[bikes["holiday"] == 1, "timestamp"].dt.normalize().drop_duplicates()
+        days_off.head(3).dt.strftime("%A %d %B").tolist()
+        ```
     """,
     inputs=_hires,
     points=2,
@@ -201,10 +263,19 @@ is_working_day = Exercise(
         "`dt.day_of_week` is 5 on Saturday and 6 on Sunday. `dt.normalize()` moves every time to "
         "its midnight, ready for `isin`.",
     ],
+    reasoning="""
+        ```{code-cell}
+        assert (is_working_day(bikes["timestamp"], days_off) == bikes["workingday"]).all()
+        ```
+
+        **Why it works.** It rebuilds the table's own column exactly. Without `normalize`, only the
+        first hour of each holiday would match. Beware of borrowed weekday numbers too: this table's
+        `weekday` column starts from Sunday, and pandas starts from Monday.
+    """,
 )
 
 
-@is_working_day.reference
+@is_working_day.solution
 def _is_working(stamps: pd.Series, holidays: pd.Series) -> pd.Series:
     return (stamps.dt.day_of_week < 5) & ~stamps.dt.normalize().isin(holidays)
 
@@ -242,10 +313,15 @@ def _logins(rng: np.random.Generator) -> Case:
 usual_hour = Exercise(
     id="time.usual_hour",
     name="usual_hour",
-    starter="""
-        def usual_hour(log):
-            # Your code here.
-            ...
+    title="Challenge: when does this customer usually log in?",
+    prompt="""
+        A bank wants each customer's usual hour, so that it can notice a login at an odd one. For
+        someone who logs in at 23:00 and at 01:00, the mean says noon, when it should say midnight.
+
+        `log` has the columns `customer` and `hour` (a decimal, at least 0 and less than 24). Write
+        `usual_hour(log)`, which returns a Series indexed by customer. Place a customer's hours on
+        the clock face, average those points, and give the hour in whose direction the average lies,
+        again as a decimal between 0 and 24.
     """,
     inputs=_logins,
     points=3,
@@ -256,6 +332,13 @@ usual_hour = Exercise(
         "`np.arctan2(sine, cosine)` gives the angle, between -π and π. Convert it to hours, and "
         "bring negative ones round with `% 24`.",
     ],
+    reasoning="""
+        **Why it works.** The circle has no seam, so points on it can be averaged safely. `arctan2`
+        turns the result back into an angle, using both signs to tell morning from evening. This is
+        the *circular mean*, and it serves for wind directions too. The average point lies inside
+        the circle, and its distance from the centre is a second feature for free: near $1$ for a
+        creature of habit, and near $0$ for someone whose usual hour means nothing.
+    """,
 )
 
 
@@ -263,9 +346,12 @@ def _mean_point(log: pd.DataFrame) -> pd.DataFrame:
     return _point(2 * np.pi * log["hour"] / 24).groupby(log["customer"]).mean()
 
 
-@usual_hour.reference
+@usual_hour.solution
 def _usual_hour(log: pd.DataFrame) -> pd.Series:
-    return _signed_hour(log) % 24
+    angle = 2 * np.pi * log["hour"] / 24
+    sine = np.sin(angle).groupby(log["customer"]).mean()
+    cosine = np.cos(angle).groupby(log["customer"]).mean()
+    return np.arctan2(sine, cosine) * 24 / (2 * np.pi) % 24
 
 
 @usual_hour.mistake("Right on the clock, but some are negative. An hour of -1 is 23: use `% 24`.")

@@ -6,9 +6,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 from fekit.checking import Case, Exercise, Wrong, as_column, shuffled_index
 from fekit.datasets import load
+
+INTRODUCTION = """
+    Six exercises for
+    [the chapter on transforming inputs and targets](../notebooks/08_transforms.ipynb). The first
+    three are about getting back from the log scale. In the last, you teach a function to solve the
+    mystery curves. All logs are natural logs.
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+    from sklearn.compose import TransformedTargetRegressor
+    from sklearn.linear_model import LinearRegression
+
+    import fekit
+"""
 
 
 def _coefficient_and_change(rng: np.random.Generator) -> Case:
@@ -19,10 +35,12 @@ def _coefficient_and_change(rng: np.random.Generator) -> Case:
 percent_effect = Exercise(
     id="transforms.percent_effect",
     name="percent_effect",
-    starter="""
-        def percent_effect(coefficient, change):
-            # Your code here.
-            ...
+    title="Warm-up: read a coefficient",
+    prompt="""
+        A linear model predicts the log of a price, and one of its columns has the given
+        `coefficient`. Write `percent_effect(coefficient, change)`, which returns the exact
+        percentage by which the predicted price changes when that column rises by `change` units. A
+        doubling is 100 and a halving is -50.
     """,
     inputs=_coefficient_and_change,
     tolerance=1e-3,
@@ -31,8 +49,23 @@ percent_effect = Exercise(
         "what happens to the number itself?",
         "It is multiplied by `np.exp` of that amount. A factor of 1.25 is a change of 25 per cent.",
     ],
+    reasoning="""
+        **Why it works.** Adding to a log multiplies the number, by the same factor wherever the
+        price started. Equal and opposite steps on the log scale are therefore not equal
+        percentages:
+
+        ```{code-cell}
+        print(f"up: {percent_effect(0.1, 5):.0f}%, down: {percent_effect(0.1, -5):.0f}%")
+        ```
+    """,
 )
-percent_effect.reference(lambda coefficient, change: 100 * np.expm1(coefficient * change))
+
+
+@percent_effect.solution
+def _percent_effect(coefficient: float, change: int) -> float:
+    return 100 * (np.exp(coefficient * change) - 1)
+
+
 percent_effect.mistake(
     "This reads the change in the log as a percentage, which is close only when it is tiny. "
     "Exponentiate to get the exact factor."
@@ -63,10 +96,12 @@ def _log_scale_fit(rng: np.random.Generator) -> Case:
 back_transform = Exercise(
     id="transforms.back_transform",
     name="back_transform",
-    starter="""
-        def back_transform(log_predictions, residuals):
-            # Your code here.
-            ...
+    title="Smearing",
+    prompt="""
+        Write `back_transform(log_predictions, residuals)`. Both are numpy arrays: a model's
+        predictions for new rows on the log scale, and its training residuals (actual minus
+        predicted, also on the log scale). Return the predictions in the original unit, corrected by
+        Duan's smearing factor.
     """,
     inputs=_log_scale_fit,
     hints=[
@@ -75,8 +110,21 @@ back_transform = Exercise(
         "Exponentiate the residuals first and average them second. Multiply "
         "`np.exp(log_predictions)` by that one number.",
     ],
+    reasoning="""
+        **Why it works.** Imagine giving a new row each of the training residuals in turn,
+        exponentiating every outcome and averaging them. That is the "smearing". Since
+        $e^{p + r} = e^p e^r$, the prediction comes outside the average, and one factor is left that
+        serves every row. The order matters: the residuals themselves average zero, so averaging
+        first would always give a factor of one.
+    """,
 )
-back_transform.reference(lambda logs, residuals: np.exp(logs) * np.exp(residuals).mean())
+
+
+@back_transform.solution
+def _back_transform(log_predictions: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    return np.exp(log_predictions) * np.exp(residuals).mean()
+
+
 back_transform.mistake(
     "These are medians, with no smearing. If you did compute a factor, it came out as 1 because "
     "the residuals were averaged before `np.exp`. Exponentiate first.",
@@ -110,6 +158,15 @@ def _night_hires(rng: np.random.Generator) -> Case:
 predict_counts = Exercise(
     id="transforms.predict_counts",
     name="predict_counts",
+    title="Repair: one bicycle too many",
+    prompt=r"""
+        Some nights nobody hires a bicycle, and zero has no log. So
+        `predict_counts(x, counts, new_x)` fits a least-squares line to $\log(1 + \text{counts})$
+        against the temperature `x`. It should return the line's values at `new_x`, converted back
+        to counts, with no smearing or rounding. All three arguments are Series.
+
+        Given nothing but empty nights, the version below predicts a hire every night. Repair it.
+    """,
     starter="""
         def predict_counts(x, counts, new_x):
             model = LinearRegression().fit(x.to_frame(), np.log1p(counts))
@@ -120,6 +177,15 @@ predict_counts = Exercise(
         "Send a count of 0 through both functions by hand. Does it come back as 0?",
         "`np.log1p` adds 1 and then takes the log. Undo those steps in the opposite order.",
     ],
+    try_it="""
+        predict_counts(pd.Series([1, 2, 3]), pd.Series([0, 0, 0]), pd.Series([2, 4]))
+    """,
+    reasoning="""
+        **What was wrong.** The inverse of `np.log1p` is `np.expm1`, which exponentiates and then
+        subtracts one. On house prices nobody would notice the difference, and on small counts it is
+        most of the answer. `TransformedTargetRegressor` tests your pair of functions on some of the
+        targets, and warns if they do not undo each other.
+    """,
 )
 
 
@@ -128,7 +194,12 @@ def _log_counts(x: pd.Series, counts: pd.Series, new_x: pd.Series) -> pd.Series:
     return intercept + slope * new_x
 
 
-predict_counts.reference(lambda *inputs: np.expm1(_log_counts(*inputs)))
+@predict_counts.solution
+def _predict_counts(x: pd.Series, counts: pd.Series, new_x: pd.Series) -> np.ndarray:
+    model = LinearRegression().fit(x.to_frame(), np.log1p(counts))
+    return np.expm1(model.predict(new_x.to_frame()))
+
+
 predict_counts.mistake(
     "Every prediction is 1 too high. `np.exp` undoes the log, but not the 1 that `np.log1p` added."
 )(lambda *inputs: np.exp(_log_counts(*inputs)))
@@ -151,10 +222,12 @@ def _deliveries(rng: np.random.Generator) -> Case:
 weighted_line = Exercise(
     id="transforms.weighted_line",
     name="weighted_line",
-    starter="""
-        def weighted_line(x, y):
-            # Your code here.
-            ...
+    title="Trust the quiet rows",
+    prompt="""
+        The Series `y` follows a straight line in the positive Series `x`, plus noise whose
+        **standard deviation** is proportional to `x`. Write `weighted_line(x, y)`, which returns
+        the pair `(intercept, slope)` from weighted least squares with the best weights for such
+        noise.
     """,
     inputs=_deliveries,
     points=2,
@@ -164,6 +237,16 @@ weighted_line = Exercise(
         "Pass `sample_weight=1 / x**2` to the `fit` of a `LinearRegression`, and read off "
         "`intercept_` and `coef_[0]`.",
     ],
+    reasoning=r"""
+        **Why it works.** Write the model as $y = a + bx + x\varepsilon$, where $\varepsilon$ is
+        even noise, and divide through by $x$:
+
+        $$\frac{y}{x} = a\,\frac{1}{x} + b + \varepsilon.$$
+
+        This is a plain regression with even noise and the same two coefficients, and each of its
+        squared errors is the original one divided by $x^2$. So weighting is a transform of the
+        target after all, but one applied to both sides, which is why it bends nothing.
+    """,
 )
 
 
@@ -173,7 +256,12 @@ def _line(x: pd.Series, y: pd.Series, power: int) -> tuple[float, float]:
     return intercept, slope
 
 
-weighted_line.reference(lambda x, y: _line(x, y, -2))
+@weighted_line.solution
+def _weighted_line(x: pd.Series, y: pd.Series) -> tuple[float, float]:
+    model = LinearRegression().fit(x.to_frame(), y, sample_weight=1 / x**2)
+    return model.intercept_, model.coef_[0]
+
+
 weighted_line.mistake("This is the plain line, which trusts every row equally. Weight the rows.")(
     lambda x, y: _line(x, y, 0)
 )
@@ -211,10 +299,18 @@ def _sales_and_portfolio(rng: np.random.Generator) -> Case:
 portfolio_value = Exercise(
     id="transforms.portfolio_value",
     name="portfolio_value",
-    starter="""
-        def portfolio_value(train, areas):
-            # Your code here.
-            ...
+    title="Real data: what is the portfolio worth?",
+    prompt="""
+        A bank owns some houses in Ames, and the Series `areas` holds their living areas. `train` is
+        a frame of past sales, with the columns `GrLivArea` and `SalePrice`. Write
+        `portfolio_value(train, areas)`. Fit a least-squares line to log price against log area, and
+        return one number: the **expected total** price of the bank's houses, in dollars. If you
+        need a correction, take it from the training residuals on the log scale.
+
+        ```{code-cell}
+        sales = fekit.load("ames")[["GrLivArea", "SalePrice"]]
+        sales.head(3)
+        ```
     """,
     inputs=_sales_and_portfolio,
     points=2,
@@ -225,6 +321,24 @@ portfolio_value = Exercise(
         "Fit log price on log area, take the residuals on `train`, and apply Duan's factor to "
         "the exponentiated predictions before you sum them.",
     ],
+    reasoning="""
+        **Why it works.** The expected total is the sum of the houses' means, and medians do not add
+        up in that way, so this is a case for smearing. Let us train on every other sale and value
+        the rest.
+
+        ```{code-cell}
+        past, owned = sales.iloc[::2], sales.iloc[1::2]
+        line = np.polynomial.Polynomial.fit(np.log(past["GrLivArea"]), np.log(past["SalePrice"]), 1)
+        totals = pd.Series({"plain": np.exp(line(np.log(owned["GrLivArea"]))).sum()})
+        totals["smeared"] = portfolio_value(past, owned["GrLivArea"])
+        share = totals / owned["SalePrice"].sum()
+        assert (share - 1).abs().idxmin() == "smeared"
+        share.round(2).to_frame("share of the actual total")
+        ```
+
+        The shortfall is smaller than for the chapter's insurance claims, because the residuals are.
+        The better the model, the less smearing matters.
+    """,
 )
 
 
@@ -237,12 +351,12 @@ def _logs(
     return np.polyval(line, feature(areas)), y - np.polyval(line, x)
 
 
-@portfolio_value.reference
-def _smeared_total(
-    train: pd.DataFrame, areas: pd.Series, feature: Callable[..., Any] = np.log
-) -> float:
-    logs, residuals = _logs(train, areas, feature)
-    return np.exp(logs).sum() * np.exp(residuals).mean()
+@portfolio_value.solution
+def _smeared_total(train: pd.DataFrame, areas: pd.Series) -> float:
+    log_area, log_price = np.log(train["GrLivArea"]), np.log(train["SalePrice"])
+    line = np.polynomial.Polynomial.fit(log_area, log_price, 1)
+    factor = np.exp(log_price - line(log_area)).mean()
+    return factor * np.exp(line(np.log(areas))).sum()
 
 
 @portfolio_value.reference(ddof=[0, 1, 2])
@@ -255,9 +369,16 @@ portfolio_value.mistake(
     "This is a sum of medians, which falls short of the expected total. Smear the predictions "
     "with the training residuals."
 )(lambda train, areas: np.exp(_logs(train, areas)[0]).sum())
-portfolio_value.mistake(
+
+
+@portfolio_value.mistake(
     "The area is not logged, so the price grows exponentially with it. Log both sides."
-)(lambda train, areas: _smeared_total(train, areas, np.asarray))
+)
+def _raw_areas(train: pd.DataFrame, areas: pd.Series) -> float:
+    logs, residuals = _logs(train, areas, np.asarray)
+    return np.exp(logs).sum() * np.exp(residuals).mean()
+
+
 portfolio_value.mistake("This is the expected price of one house. The bank wants the total.")(
     lambda train, areas: _smeared_total(train, areas) / len(areas)
 )
@@ -294,10 +415,28 @@ def _mystery_curves(rng: np.random.Generator) -> Case:
 choose_logs = Exercise(
     id="transforms.choose_logs",
     name="choose_logs",
-    starter="""
-        def choose_logs(curves):
-            # Your code here.
-            ...
+    title="Challenge: solve the mystery curves",
+    prompt="""
+        The frame `curves` holds several curves, in the columns `curve` (a name), `x` and `y`. Each
+        is flat, straight, logarithmic, exponential or a power law, and may rise or fall. Its noise
+        may be steady or growing, and is small beside any trend.
+
+        Write `choose_logs(curves)`, which returns a dict or Series from each curve's name to the
+        logs that make its **trend** a straight line: `"x"`, `"y"`, `"both"` or `"neither"`.
+
+        - A trend that is flat or straight already needs `"neither"`, whatever its noise does.
+        - A column with any zero or negative value cannot be logged. If the log that a curve needs
+          is impossible, answer `"neither"`.
+
+        Here are two curves to practise on. The answers are `"x"` and `"neither"`.
+
+        ```{code-cell}
+        x = np.linspace(1, 100, 40)
+        wobble = np.resize([-1, 1], 40)
+        rising = pd.DataFrame({"curve": "A", "x": x, "y": 2 + 5 * np.log(x) + 0.5 * wobble})
+        level = pd.DataFrame({"curve": "B", "x": x, "y": 20 + 0.1 * x * wobble})
+        practice = pd.concat([rising, level], ignore_index=True)
+        ```
     """,
     inputs=_mystery_curves,
     points=3,
@@ -309,6 +448,19 @@ choose_logs = Exercise(
         "if it would log a value that is not positive, and say 'neither' if even the best "
         "correlation is weak.",
     ],
+    try_it="""
+        choose_logs(practice)
+    """,
+    reasoning="""
+        **Why it works.** A correlation has no unit, so unlike an RMSE it does not shrink merely
+        because a log made the numbers small. It falls when the trend bends, and with little noise
+        the bend decides the contest. The two guards do the rest. Without the first, an impossible
+        log would be scored on whichever rows survived it. Without the second, a flat curve would
+        get the winner of four scores that are all about zero.
+
+        A correlation also reacts to noise, so on a noisy real table it can prefer the wrong scale.
+        There, look at the residuals, and compare held-out errors in the original unit.
+    """,
 )
 
 
@@ -337,7 +489,20 @@ def _logs_every_fan(x: np.ndarray, y: np.ndarray) -> str:
     return "y" if choice == "neither" and fans and y.min() > 0 else choice
 
 
-choose_logs.reference(lambda curves: _for_each_curve(curves, _straightest))
+@choose_logs.solution
+def _choose_logs(curves: pd.DataFrame) -> dict[str, str]:
+    logged = {"neither": [], "x": ["x"], "y": ["y"], "both": ["x", "y"]}
+    choices = {}
+    for name, rows in curves.groupby("curve"):
+        scores = pd.Series(dtype=float)
+        for choice, columns in logged.items():
+            if (rows[columns] > 0).all(axis=None):
+                table = rows.assign(**np.log(rows[columns]))
+                scores[choice] = abs(table["x"].corr(table["y"]))
+        choices[name] = scores.idxmax() if scores.max() > 0.5 else "neither"
+    return choices
+
+
 choose_logs.mistake(
     "The flat curves get a log. All their correlations are near 0, and the largest wins by "
     "accident. Answer 'neither' when even the best is weak."

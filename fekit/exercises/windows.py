@@ -8,6 +8,17 @@ import pandas as pd
 from fekit.checking import Case, Exercise, shuffled_index
 from fekit.datasets import load
 
+INTRODUCTION = """
+    Six exercises for [the chapter on windows](../notebooks/14_windows.ipynb). One question runs
+    through them all: when this forecast is made, what is already known?
+"""
+SETUP = """
+    import numpy as np
+    import pandas as pd
+
+    import fekit
+"""
+
 
 def _series(rng: np.random.Generator) -> Case:
     values = pd.Series(rng.choice(np.arange(10, 99), 8, replace=False), shuffled_index(rng, 8))
@@ -17,10 +28,12 @@ def _series(rng: np.random.Generator) -> Case:
 lag_table = Exercise(
     id="windows.lag_table",
     name="lag_table",
-    starter="""
-        def lag_table(values, size):
-            # Your code here.
-            ...
+    title="Warm-up: a table of lags",
+    prompt="""
+        The rows of the Series `values` are in order of time, whatever their labels say. Write
+        `lag_table(values, size)`, which returns a frame with the same rows and the columns `lag_1`,
+        `lag_2` and so on up to `size`. In each row, `lag_1` is the value from one row before. Leave
+        NaN where there is no such value.
     """,
     inputs=_series,
     cases=8,
@@ -31,10 +44,15 @@ lag_table = Exercise(
         '`values.shift(k)` is lag `k`. Build a dict with the keys `f"lag_{k}"`, for `k` from 1 '
         "to `size` inclusive, and make it a frame.",
     ],
+    reasoning="""
+        **Why it works.** `shift` moves the values down and leaves the labels where they are, so the
+        table lines up with its target. Lag 0 would be the target itself. The first `size` rows are
+        incomplete, so twelve months with a window of three give nine usable rows.
+    """,
 )
 
 
-@lag_table.reference
+@lag_table.solution
 def _lags(values: pd.Series, size: int) -> pd.DataFrame:
     return pd.DataFrame({f"lag_{k}": values.shift(k) for k in range(1, size + 1)})
 
@@ -72,10 +90,12 @@ def _sales(rng: np.random.Generator) -> pd.DataFrame:
 past_mean = Exercise(
     id="windows.past_mean",
     name="past_mean",
-    starter="""
-        def past_mean(sales, window):
-            # Your code here.
-            ...
+    title="The mean of the months before",
+    prompt="""
+        `sales` has the columns `product`, `month` (a datetime, with no gaps within a product) and
+        `kg`. Its rows are **in any order**. Write `past_mean(sales, window)`, which returns, for
+        each row, the mean `kg` of that product's previous `window` months, or NaN until there are
+        that many. Keep the row labels of `sales`.
     """,
     inputs=lambda rng: Case(sales=_sales(rng), window=int(rng.integers(2, 6))),
     cases=8,
@@ -86,6 +106,12 @@ past_mean = Exercise(
         'Sort by month, then `groupby("product")["kg"].transform(...)` with a function that '
         "shifts and then rolls. The result keeps its row labels, so it lines up with `sales`.",
     ],
+    reasoning="""
+        **Why it works.** Sorting makes "the row above" mean "last month", grouping keeps products
+        apart, and the shift keeps a month out of its own feature. `transform` keeps the row labels,
+        so `reindex` can restore the caller's order. `rolling(window, closed="left")` is another way
+        to leave out the current row.
+    """,
 )
 
 
@@ -93,10 +119,10 @@ def _by_product(sales: pd.DataFrame) -> "pd.api.typing.SeriesGroupBy":
     return sales.sort_values("month").groupby("product")["kg"]
 
 
-@past_mean.reference
+@past_mean.solution
 def _past_mean(sales: pd.DataFrame, window: int) -> pd.Series:
-    means = _by_product(sales).transform(lambda kg: kg.shift().rolling(window).mean())
-    return means.reindex(sales.index)
+    history = sales.sort_values("month").groupby("product")["kg"]
+    return history.transform(lambda kg: kg.shift(1).rolling(window).mean()).reindex(sales.index)
 
 
 @past_mean.mistake(
@@ -141,6 +167,15 @@ def _part_windows(sales: pd.DataFrame, window: int) -> pd.Series:
 previous_best = Exercise(
     id="windows.previous_best",
     name="previous_best",
+    title="Repair: a record from the future",
+    prompt="""
+        `sales` again has the columns `product`, `month` and `kg`, with its rows in any order.
+        `previous_best(sales)` should return, for each row, that product's highest `kg` in any
+        **earlier** month, and NaN in its first month. Keep the row labels.
+
+        The version that you are given has no `rolling` in it, so nobody thought to look for a leak.
+        Repair it.
+    """,
     starter="""
         def previous_best(sales):
             return sales.groupby("product")["kg"].transform("max")
@@ -152,12 +187,19 @@ previous_best = Exercise(
         "You need an expanding maximum in order of time, moved down one month, and all of that "
         "within each product.",
     ],
+    reasoning="""
+        **What was wrong.** A statistic of the whole group is a window too, one that stretches to
+        the end of time. It told the model in January how good the best month would turn out to be.
+        A test that finds any such leak: delete the later rows, recompute, and see whether the
+        earlier rows' features change.
+    """,
 )
 
 
-@previous_best.reference
+@previous_best.solution
 def _previous_best(sales: pd.DataFrame) -> pd.Series:
-    return _by_product(sales).transform(lambda kg: kg.cummax().shift()).reindex(sales.index)
+    history = sales.sort_values("month").groupby("product")["kg"]
+    return history.transform(lambda kg: kg.shift(1).expanding().max()).reindex(sales.index)
 
 
 @previous_best.mistake("This is the best of the whole history, future months included.")
@@ -205,10 +247,18 @@ def _jobs(rng: np.random.Generator) -> Case:
 year_ago = Exercise(
     id="windows.year_ago",
     name="year_ago",
-    starter="""
-        def year_ago(jobs):
-            # Your code here.
-            ...
+    title="Real data: last year, with months missing",
+    prompt="""
+        `jobs` holds rows of the employment table, in any order, with the columns `Month` (the first
+        day of the month), `Title` (the sector) and `Employed`. Some months' rows have been lost.
+
+        Write `year_ago(jobs)`, which returns, for each row, the same sector's `Employed` in the
+        same month of the year before, or NaN if the table has no such row. Keep the row labels.
+
+        ```{code-cell}
+        employment = fekit.load("us_employment")[["Month", "Title", "Employed"]]
+        employment.sample(3, random_state=0)
+        ```
     """,
     inputs=_jobs,
     points=2,
@@ -218,12 +268,26 @@ year_ago = Exercise(
         "Copy the table and add `pd.DateOffset(years=1)` to its months. Index that by sector and "
         "month, and `join` it to `jobs` on those two columns.",
     ],
+    reasoning="""
+        ```{code-cell}
+        patchy = employment.sample(frac=0.98, random_state=0).sort_values("Month")
+        by_rows, by_date = patchy.groupby("Title")["Employed"].shift(12), year_ago(patchy)
+        print(f"shift(12) is wrong in {(by_rows != by_date)[by_rows.notna()].mean():.0%} of rows")
+        ```
+
+        **Why it works.** Each value is relabelled with the date on which it will be a year old, and
+        then looked up, so neither order nor gaps matter. Counting rows is fragile, because one lost
+        month spoils the twelve after it. With just one row in fifty lost, `shift(12)` is wrong
+        about a fifth of the time, and every wrong value looks plausible.
+    """,
 )
 
 
-@year_ago.reference
+@year_ago.solution
 def _year_ago(jobs: pd.DataFrame) -> pd.Series:
-    return _moved_by(jobs, years=1)
+    keys = ["Title", "Month"]
+    a_year_on = jobs.assign(Month=jobs["Month"] + pd.DateOffset(years=1)).set_index(keys)
+    return jobs[keys].join(a_year_on, on=keys)["Employed"]
 
 
 def _moved_by(jobs: pd.DataFrame, **offset: int) -> pd.Series:
@@ -261,10 +325,15 @@ def _months_and_horizon(rng: np.random.Generator) -> Case:
 safe_to_train = Exercise(
     id="windows.safe_to_train",
     name="safe_to_train",
-    starter="""
-        def safe_to_train(months, test_start, horizon):
-            # Your code here.
-            ...
+    title="Mind the gap",
+    prompt="""
+        Each row of a table is one product in one month, and the Series `months` holds their dates
+        (first days of months, in any order). A row's target is the total of `horizon` months,
+        **starting with its own**. The model will be fitted on the morning of `test_start`, also the
+        first day of a month, when all earlier months are known.
+
+        Write `safe_to_train(months, test_start, horizon)`, which returns True for exactly those
+        rows whose target is fully known by then.
     """,
     inputs=_months_and_horizon,
     cases=8,
@@ -275,12 +344,20 @@ safe_to_train = Exercise(
         "That month is `months + pd.DateOffset(months=horizon - 1)`, and it must come before "
         "`test_start`.",
     ],
+    reasoning="""
+        **Why it works.** With a horizon of three and a test that starts in July, April's target
+        covers April to June and is known. May's needs July. So the gap is two months, one less than
+        the horizon. The length of the *feature* window does not come into it, since test rows may
+        look back into the training period as far as they like. We count in dates because
+        `TimeSeriesSplit(gap=...)` counts rows, and here each month has several.
+    """,
 )
 
 
-@safe_to_train.reference
+@safe_to_train.solution
 def _safe(months: pd.Series, test_start: pd.Timestamp, horizon: int) -> pd.Series:
-    return months + pd.DateOffset(months=horizon - 1) < test_start
+    last_month_of_target = months + pd.DateOffset(months=horizon - 1)
+    return last_month_of_target < test_start
 
 
 @safe_to_train.mistake(
@@ -315,10 +392,16 @@ def _suspect_features(rng: np.random.Generator) -> Case:
 peeking_columns = Exercise(
     id="windows.peeking",
     name="peeking_columns",
-    starter="""
-        def peeking_columns(noise, features):
-            # Your code here.
-            ...
+    title="Challenge: audit a pipeline that you cannot read",
+    prompt="""
+        A supplier will not show you their feature code, so you send them 1,000 steps of white
+        noise, the Series `noise`, in order of time. They send back the frame `features`, with the
+        same rows. Each column is a moving mean of at most four consecutive values, all within five
+        steps of the row, and is NaN where that window runs off the end.
+
+        The features are meant for predicting the row's own value. Write
+        `peeking_columns(noise, features)`, which returns a list of the names of the columns that
+        use that value or any later one.
     """,
     inputs=_suspect_features,
     points=3,
@@ -328,6 +411,14 @@ peeking_columns = Exercise(
         "Correlate each column with `noise.shift(-k)` for `k` from 0 to 5. An ingredient gives "
         "0.5 or more, and anything else is near 0.",
     ],
+    any_order=True,
+    reasoning=r"""
+        **Why it works.** A mean of $w$ independent values has a correlation of $1/\sqrt{w}$ with
+        each of them, so at least $0.5$ here. With any other value it has only a chance correlation,
+        of about $1/\sqrt{1000} \approx 0.03$. A threshold between the two separates them safely.
+        This works only on noise: in a real series, honest features are correlated with the future
+        too, which is why we build them.
+    """,
 )
 
 
@@ -336,7 +427,16 @@ def _correlated(noise: pd.Series, features: pd.DataFrame, steps: range) -> list[
     return list(features.columns[strongest > 0.25])
 
 
-peeking_columns.reference(lambda noise, features: _correlated(noise, features, range(6)))
+@peeking_columns.solution
+def _peeking_columns(noise: pd.Series, features: pd.DataFrame) -> list[str]:
+    not_yet_known = [noise.shift(-steps) for steps in range(6)]
+    return [
+        name
+        for name in features
+        if any(features[name].corr(values) > 0.25 for values in not_yet_known)
+    ]
+
+
 peeking_columns.mistake(
     "These contain the row's own value. One more column skips that value and uses later ones, "
     "so compare with the future too."

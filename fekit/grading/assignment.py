@@ -2,17 +2,16 @@
 
 import json
 import math
-import runpy
-import traceback
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fekit.checking import catalogue
+from fekit.checking.declarations import load_file
 from fekit.checking.exercise import Exercise
+from fekit.course import Course, built_in_course
 from fekit.errors import FekitError
-from fekit.grading.file_reads import recording_reads
+from fekit.grading.limits import MB
 
 FORMAT = 1
 MANIFEST = "assignment.json"
@@ -20,13 +19,13 @@ PRIVATE = "private"
 # For a chapter graded under its own name. It is not the seed that `fekit.check` practises on.
 CHAPTER_SEED = 1
 _RESERVED_SEEDS = 2
+_MOST_DATA = 64 * MB
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """`points` is by exercise id. `private` holds the teacher's own files, by name.
-
-    `files_read` are the modules and data that those read when they were loaded.
+    """`points` is by exercise id. `private` holds the teacher's own files by name, which are those
+    in `declarations` and whatever they read or import.
     """
 
     name: str
@@ -34,7 +33,7 @@ class Assignment:
     exercises: list[Exercise]
     points: dict[str, float]
     private: dict[str, bytes] = field(default_factory=dict)
-    files_read: set[Path] = field(default_factory=set)
+    declarations: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not self.exercises:
@@ -51,32 +50,51 @@ class Assignment:
     def maximum(self) -> float:
         return sum(self.points.values())
 
-    def manifest(self) -> str:
+    @property
+    def own_exercises(self) -> list[Exercise]:
+        """Those that a teacher's file declares. A student's fekit does not know them."""
+        return [exercise for exercise in self.exercises if exercise.file]
+
+    def data(self) -> dict[str, bytes]:
+        """The files that lie beside every student's notebook."""
+        paths = {name: path for one in self.exercises for name, path in one.data_files().items()}
+        if sum(path.stat().st_size for path in paths.values()) > _MOST_DATA:
+            raise FekitError(f"The exercises' data files come to more than {_MOST_DATA // MB} MB.")
+        return {name: path.read_bytes() for name, path in paths.items()}
+
+    def files(self) -> dict[str, bytes]:
+        """All that its folder must hold for it to be graded."""
         stored = {"format": FORMAT, "name": self.name, "seed": self.seed, "points": self.points}
-        return json.dumps({**stored, "private": list(self.private)}, indent=2) + "\n"
+        manifest = json.dumps({**stored, "private": self.declarations}, indent=2) + "\n"
+        private = {f"{PRIVATE}/{name}": content for name, content in self.private.items()}
+        return {**private, MANIFEST: manifest.encode()}
 
 
-def find_assignment(what: str) -> Assignment:
-    """The assignment in the folder `what`, or else the chapter of that name."""
+def find_assignment(what: str, course: Course | None = None) -> Assignment:
+    """The assignment in the folder `what`, or else the course's chapter of that name."""
     if (Path(what) / MANIFEST).is_file():
         return read_assignment(Path(what))
-    if what not in catalogue.chapter_names():
+    course = course or built_in_course()
+    if what not in course.chapter_names:
         raise FekitError(
             f"{what!r} is neither a chapter nor a folder made by `fekit assign`. "
-            f"The chapters are: {', '.join(catalogue.chapter_names())}."
+            f"The chapters are: {', '.join(course.chapter_names)}."
         )
-    exercises = catalogue.chapter_exercises(what)
+    exercises = course.chapter(what).exercises
     return Assignment(what, CHAPTER_SEED, exercises, {one.id: one.points for one in exercises})
 
 
 def read_assignment(folder: Path) -> Assignment:
-    stored = read_manifest(folder)
-    paths = [folder / PRIVATE / Path(name).name for name in stored["private"]]
-    with recording_reads() as reads:
-        own = {exercise.id: exercise for path in paths for exercise in private_exercises(path)}
-    exercises = [own.get(id_) or catalogue.find_exercise(id_) for id_ in stored["points"]]
-    private = {path.name: path.read_bytes() for path in paths}
-    return Assignment(stored["name"], stored["seed"], exercises, stored["points"], private, reads)
+    stored, home = read_manifest(folder), folder / PRIVATE
+    names = [Path(name).name for name in stored["private"]]
+    own = {one.id: one for name in names for one in load_file(home / name).exercises}
+    exercises = [own.get(id_) or built_in_course().exercise(id_) for id_ in stored["points"]]
+    private = {
+        path.relative_to(home).as_posix(): path.read_bytes()
+        for path in sorted(home.rglob("*"))
+        if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)
+    }
+    return Assignment(stored["name"], stored["seed"], exercises, stored["points"], private, names)
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -103,27 +121,3 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def check_seed(seed: int) -> None:
     if seed < _RESERVED_SEEDS:
         raise FekitError(f"The seed must be {_RESERVED_SEEDS} or more: 0 and 1 are public.")
-
-
-def private_exercises(path: Path) -> list[Exercise]:
-    """Run a teacher's file, and return the exercises that it declares."""
-    if not path.is_file():
-        raise FekitError(f"{path} does not exist.")
-    try:
-        exercises = catalogue.declared_in(runpy.run_path(str(path)))
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        place = f"{path}{lines[-1] if lines else ''}"
-        raise FekitError(f"{place}: {type(error).__name__}: {error}") from error
-    if not exercises:
-        raise FekitError(f"{path} declares no Exercise. `fekit assign --example FILE` writes one.")
-    for id_, count in Counter(exercise.id for exercise in exercises).items():
-        if count > 1:
-            raise FekitError(f"{path} declares {id_} more than once.")
-    return exercises
-
-
-def is_built_in(exercise: Exercise) -> bool:
-    chapter = exercise.chapter
-    return chapter in catalogue.chapter_names() and exercise in catalogue.chapter_exercises(chapter)

@@ -8,7 +8,22 @@ import numpy as np
 
 
 class Control:
-    """A labelled choice among `values`, at `start` or else the first of them."""
+    """What all controls share. Subclass it for a new kind.
+
+    Parameters
+    ----------
+    label
+        The text beside it.
+    values
+        Every setting that it offers.
+    start
+        Its first setting. By default, the first of the values.
+
+    Examples
+    --------
+    >>> Control("Bins", np.arange(2, 5)).values
+    [2, 3, 4]
+    """
 
     def __init__(self, label: str, values: Iterable[Any], start: Any = None) -> None:
         self.label = label
@@ -32,7 +47,22 @@ class Control:
 
 
 class Slider(Control):
-    """Ordered values, usually numbers."""
+    """A slider over ordered values, usually numbers.
+
+    Parameters
+    ----------
+    label
+        The text beside it.
+    values
+        Its stops, from left to right.
+    start
+        Its first setting. By default, the first of the values.
+
+    Examples
+    --------
+    >>> Slider("Limit", [1, 2, 3], start=2).widget({}).value
+    2
+    """
 
     def _build(self, options: list[Any], start: Any) -> ipywidgets.ValueWidget:
         labelled = [
@@ -44,7 +74,22 @@ class Slider(Control):
 
 
 class Choice(Control):
-    """A drop-down list. Given a function of the earlier controls' settings, it follows them."""
+    """A drop-down list.
+
+    Parameters
+    ----------
+    label
+        The text beside it.
+    values
+        The choices, or a function from the earlier controls' settings to the choices.
+    start
+        Its first setting. By default, the first of the values.
+
+    Examples
+    --------
+    >>> Choice("Degree", lambda earlier: range(earlier["most"])).options({"most": 3})
+    [0, 1, 2]
+    """
 
     def __init__(
         self,
@@ -63,7 +108,20 @@ class Choice(Control):
 
 
 class Toggle(Control):
-    """On or off."""
+    """A box to tick.
+
+    Parameters
+    ----------
+    label
+        The text beside it.
+    start
+        Whether it is ticked at first.
+
+    Examples
+    --------
+    >>> Toggle("Scale the columns").values
+    [False, True]
+    """
 
     def __init__(self, label: str, start: bool = False) -> None:
         super().__init__(label, [False, True], start)
@@ -73,7 +131,22 @@ class Toggle(Control):
 
 
 class TextBox(Control):
-    """Free text. The values are examples: the first is shown, and tests type them all."""
+    """Free text.
+
+    Parameters
+    ----------
+    label
+        The text beside it.
+    values
+        Examples, all of which the tests type.
+    start
+        Its first setting. By default, the first of the values.
+
+    Examples
+    --------
+    >>> TextBox("Review", ["not good", "good"]).widget({}).value
+    'not good'
+    """
 
     def _build(self, options: list[Any], start: Any) -> ipywidgets.ValueWidget:
         return ipywidgets.Text(value=start, layout={"width": "46em", "max_width": "100%"})

@@ -19,17 +19,47 @@ CACHED_FRAMES = 128
 
 
 class Readout(NamedTuple):
-    """A line of rounded results, and preformatted text to show below the picture."""
+    """What an explorer says about its current setting.
+
+    Parameters
+    ----------
+    line
+        A line of rounded results.
+    details
+        Preformatted text to show below the picture.
+
+    Examples
+    --------
+    >>> Readout("R² is 0.82.").line
+    'R² is 0.82.'
+    """
 
     line: str
     details: str = ""
 
 
 class Explorer:
-    """Subclass this and define `controls`, `alt`, `draw` and `update`.
+    """A picture with controls. Subclass this and define `controls`, `alt`, `draw` and `update`.
 
     `update` takes each control's value by name, changes the moving artists and returns a line of
     rounded results. Frames are cached, so it must depend on those values alone.
+
+    Examples
+    --------
+    >>> from fekit.widgets import Slider
+    >>> class Level(Explorer):
+    ...     controls = {"height": Slider("Height", [0.2, 0.8])}
+    ...     alt = "A horizontal line."
+    ...
+    ...     def draw(self, figure):
+    ...         self.line = figure.subplots().axhline()
+    ...         return [self.line]
+    ...
+    ...     def update(self, height):
+    ...         self.line.set_ydata([height, height])
+    ...         return f"The line is at {height}."
+    >>> Level().readout.line
+    'The line is at 0.2.'
     """
 
     controls: Mapping[str, Control]

@@ -52,42 +52,25 @@ fekit.check("features.bmi", body_mass_index)
 #
 # </details>
 
+# %% [markdown] tags=["solutions"]
+# Every exercise has a worked answer with its reasoning, in the folder `solutions`. It is worth reading even after you pass.
+
 # %% [markdown]
-# A worked answer is in the [solutions](../solutions/01_features.ipynb), with its reasoning. It is worth reading even after you pass. Any right method is accepted, in pandas, numpy or scikit-learn. If your code seems to run for ever, choose **Kernel > Interrupt Kernel**.
+# Any right method is accepted, in pandas, numpy or scikit-learn. If your code seems to run for ever, choose **Kernel > Interrupt Kernel**.
 #
 # ## The map
 #
-# Take the first part in order. After that, each chapter names the ones that it builds on. Allow about an hour for a chapter, and as long again for its exercises.
-#
-# | Part | Chapter | The question |
-# |---|---|---|
-# | **One column at a time** | [1. What a feature is](01_features.ipynb) | How can a row number predict a house's price? |
-# | | [2. Scaling](02_scaling.ipynb) | Why does a model ignore twelve of its thirteen columns? |
-# | | [3. Discretization](03_discretization.ipynb) | How can a model do better by knowing less? |
-# | | [4. Categories](04_categorical.ipynb) | Why does renaming a neighbourhood change its prices? |
-# | | [5. The missing intercept](05_intercept.ipynb) | Two libraries give opposite signs. How can both be right? |
-# | **Making new columns** | [6. Constructing features](06_construction.ipynb) | Can a linear model learn a staircase light? |
-# | | [7. Polynomials](07_polynomials.ipynb) | What does a curve know beyond the last data point? |
-# | | [8. Transforms](08_transforms.ipynb) | Should you take the log of the input, or of the target? |
-# | | [9. Skew](09_skew.ipynb) | How many rows really get a say in a slope? |
-# | | [10. Outliers](10_outliers.ipynb) | Which of four suspicious records should go? |
-# | | [11. Collinearity](11_collinearity.ipynb) | Does production really destroy jobs? |
-# | | [12. Missing values](12_missing.ipynb) | What is the best number for an empty box? |
-# | **Time** | [13. Time](13_time.ipynb) | How do you learn from a timestamp that never comes back? |
-# | | [14. Windows](14_windows.ipynb) | How can a forecaster succeed on pure noise? |
-# | | [15. Signals](15_signals.ipynb) | How do you hear a worn bearing that no single reading shows? |
-# | **Many columns, whole pipelines** | [16. Aggregates](16_aggregates.ipynb) | Are some aeroplanes just late? |
-# | | [17. Selection](17_selection.ipynb) | Which method can pick the real columns out of a line-up? |
-# | | [18. Extraction](18_extraction.ipynb) | Which five numbers describe a handwritten digit? |
-# | | [19. Text](19_text.ipynb) | Why does a model take "not good" for praise? |
-# | | [20. Pipelines and leakage](20_pipelines.ipynb) | Four rules were broken. Which one made the score? |
-# | | [21. Capstone](21_capstone.ipynb) | Can good features beat gradient boosting? |
-#
+# The chapters are listed in the order of teaching, and each names the ones that it builds on. Allow about an hour for a chapter, and as long again for its exercises.
+
+# %% [markdown] tags=["map"]
+# The course's own table of chapters goes here.
+
+# %% [markdown]
 # ## Your progress
 #
 # Every check is remembered, across restarts. Run this cell whenever you want to see where you are.
 
-# %%
+# %% tags=["progress"]
 import fekit
 
 fekit.progress()
@@ -98,5 +81,6 @@ fekit.progress()
 # **On your own computer**, these notebooks are your copies. Scribble on them freely: restarting or upgrading the course never overwrites a notebook that you have changed. To start one afresh, run `!fekit reset exercises/01_features.ipynb` in a new cell. It puts a clean copy beside yours, and tells you its name.
 #
 # **On Binder, nothing is kept.** The session is erased when you leave, or after about ten minutes without activity, and your progress with it. Save each notebook that you care about with **File > Download**, and drag it back into the file list next time.
-#
-# Ready? Open [1. What a feature is](01_features.ipynb).
+
+# %% [markdown] tags=["first-chapter"]
+# A link to the first chapter goes here.

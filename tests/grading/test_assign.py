@@ -13,13 +13,11 @@ import pytest
 import fekit as package
 from fekit.checking import Case, Exercise
 from fekit.checking.examples import pack_examples
-from fekit.checking.judging import Examiner
-from fekit.checking.learner import PRACTICE_SEED
-from fekit.checking.worked import Solutions
-from fekit.course_files import chapters
+from fekit.checking.judging import PRACTICE_SEED, Examiner
 from fekit.errors import FekitError
 from fekit.grading.assign.handout import make_handout
 from fekit.grading.assignment import find_assignment
+from tests.built_in import COURSE
 from tests.grading.homework import EXERCISES, fekit, make_assignment, write_files
 
 
@@ -96,7 +94,7 @@ def test_examples_keep_the_types_of_their_inputs():
     assert repr(seen[1]) == repr(others)
 
 
-@pytest.mark.parametrize("chapter", [chapter.name for chapter in chapters()])
+@pytest.mark.parametrize("chapter", [chapter.name for chapter in COURSE.chapters])
 def test_every_chapter_makes_a_handout_that_stands_alone(chapter):
     assignment = find_assignment(chapter)
     handout = nbformat.reads(make_handout(assignment)[0], as_version=4)
@@ -106,9 +104,10 @@ def test_every_chapter_makes_a_handout_that_stands_alone(chapter):
     assert numbers == [str(n + 1) for n in range(len(assignment.exercises))]
     assert not any("](../" in text for text in sources)
     for exercise in assignment.exercises:
-        worked = Solutions.of_chapter(chapter).section(exercise.id).worked_cells
-        assert exercise.starter in sources
-        assert not any(cell.source in sources for cell in worked)
+        assert exercise.stub in sources
+        assert exercise.worked_answer not in sources and exercise.reasoning[:40] not in "".join(
+            sources
+        )
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,10 @@ import pytest
 
 import fekit
 from fekit.checking import Case, Exercise
-from fekit.checking.worked import Solutions, has_tag
-from fekit.course_files import chapters
 from fekit.grading.assignment import Assignment, find_assignment
 from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.limits import Limits
+from tests.built_in import COURSE, solved_code
 
 
 def marks_of(launcher, assignment, *sources):
@@ -25,11 +24,9 @@ def one_exercise(inputs, reference):
     return Assignment("hw", 5, [exercise], {exercise.id: 1})
 
 
-@pytest.mark.parametrize("chapter", [chapter.name for chapter in chapters()])
+@pytest.mark.parametrize("chapter", [chapter.name for chapter in COURSE.chapters])
 def test_a_handout_with_the_worked_answers_gets_full_marks(launcher, chapter):
-    solutions = Solutions.of_chapter(chapter)
-    cells = solutions.opening + [cell for section in solutions.sections for cell in section.cells]
-    code = [c.source for c in cells if c.cell_type == "code" and not has_tag(c, "reasoning")]
+    code = solved_code(chapter)
     marks = marks_of(launcher, find_assignment(chapter), *code)
     assert (marks.problem, marks.notes, marks.errors) == ("", [], [])
     assert [verdict for verdict in marks.verdicts.values() if not verdict.passed] == []
@@ -51,8 +48,7 @@ def test_the_kits_own_answer_passes_at_home_and_earns_nothing_here(launcher, sou
 
 
 def test_answers_have_their_marks_with_no_check_cells_too(launcher):
-    sections = Solutions.of_chapter("scaling").sections
-    answers = [section.worked_cells[0].source for section in sections]
+    answers = [exercise.worked_answer for exercise in COURSE.chapter("scaling").exercises]
     setup = "import numpy as np\nfrom sklearn.preprocessing import RobustScaler"
     assert all(marks_of(launcher, find_assignment("scaling"), setup, *answers).verdicts.values())
 

@@ -3,11 +3,11 @@
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from fekit.checking.catalogue import find_exercise
 from fekit.checking.judging import Examiner
 from fekit.grading.assign.create import compose
 from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.execute.student.protocol import MOST_CHECKS
+from tests.built_in import COURSE
 
 ID = "scaling.standardize"
 SETUP = """\
@@ -92,7 +92,7 @@ NEVER_BROKEN = {
 
 @pytest.fixture(scope="module")
 def grade(launcher):
-    grader = NotebookGrader(compose("hw", [ID], seed=77), launcher)
+    grader = NotebookGrader(compose("hw", [ID], COURSE, seed=77).assignment, launcher)
     return lambda *cells: grader.grade(dict(enumerate([SETUP, *cells], start=1)), {})
 
 
@@ -159,7 +159,7 @@ def test_a_wrong_answer_is_explained_as_it_stood_at_its_check(grade):
 
 def test_a_check_is_judged_on_unseen_inputs(grade):
     remembers = "seen = []\ndef standardize(train, test):\n    seen.append(test)\n    return test"
-    value = Examiner(find_exercise(ID), 0).cases[0]["test"].iloc[0, 0]
+    value = Examiner(COURSE.exercise(ID), 0).cases[0]["test"].iloc[0, 0]
     marks = grade(remembers, CHECK, f"assert seen[0].iloc[0, 0] != {value}")
     assert marks.errors == [] and marks.verdicts[ID].credit == 0
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from fekit.checking.worked import Solutions
 from fekit.grading.output import Output
+from tests.built_in import solved_code
 from tests.grading.homework import (
     CENTRE,
     DOUBLE,
@@ -57,9 +57,7 @@ def homework(tmp_path_factory):
 
 def test_the_manuals_commands(sandbox, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    solutions = Solutions.of_chapter("scaling")
-    cells = solutions.setup_cells + [cell for part in solutions.sections for cell in part.cells]
-    worked = [cell.source for cell in cells if cell.cell_type == "code"]
+    worked = solved_code("scaling")
     private = "fill_income_gaps = lambda a, b: b.fillna(a.median())\ntame_skew = np.log"
     files = {"diazjose_LATE_11_901_hw.ipynb": notebook(*worked, private), "leeann_12_902_h.pdf": ""}
     write_zip(tmp_path / "submissions.zip", files)

@@ -1,44 +1,78 @@
-"""Make an assignment from what the teacher names, and refuse one that cannot be marked fairly."""
+"""Make an assignment from what the teacher names, with every file of theirs that it needs."""
 
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from fekit.checking import catalogue
+from fekit.checking.declarations import load_file
 from fekit.checking.exercise import Exercise
-from fekit.checking.judging import Examiner
-from fekit.checking.learner import PRACTICE_SEED
+from fekit.checking.file_reads import recording_reads
+from fekit.checking.vetting import files_read_by
+from fekit.course import Course
 from fekit.errors import FekitError
-from fekit.grading.assign.handout import PRIVATE_SETUP
-from fekit.grading.assignment import Assignment, check_seed, is_built_in, private_exercises
+from fekit.grading.assignment import Assignment, check_seed
 
 EXAMPLE = Path(__file__).with_name("private_example.py")
 
 
-def compose(name: str, choices: list[str], seed: int | None = None) -> Assignment:
+class Draft(NamedTuple):
+    """An assignment that is not written yet, and where each of its private files comes from."""
+
+    assignment: Assignment
+    originals: dict[str, Path]
+
+
+def compose(name: str, choices: list[str], course: Course, seed: int | None = None) -> Draft:
     """Each choice is a chapter, an exercise id or a .py file, with or without `=POINTS` each."""
     seed = 2**32 + secrets.randbits(52) if seed is None else seed
     check_seed(seed)
     exercises: dict[str, Exercise] = {}
     points: dict[str, float] = {}
-    private: dict[str, bytes] = {}
     for choice in choices:
         what, worth = _split(choice)
-        if what.endswith(".py"):
-            found, path = private_exercises(Path(what)), Path(what)
-            if private.setdefault(path.name, path.read_bytes()) != path.read_bytes():
-                raise FekitError(f"Two different files are called {path.name}. Rename one.")
-        elif what in exercises:
-            found = [exercises[what]]
-        elif "." in what:
-            found = [catalogue.find_exercise(what)]
-        else:
-            found = catalogue.chapter_exercises(what)
-        for exercise in found:
-            if exercises.setdefault(exercise.id, exercise) is not exercise:
+        for exercise in [exercises[what]] if what in exercises else _find(what, course):
+            if exercises.setdefault(exercise.id, exercise).file != exercise.file:
                 raise FekitError(f"Two different exercises have the id {exercise.id}.")
-            before = points.get(exercise.id, exercise.points)
-            points[exercise.id] = before if worth is None else worth
-    return Assignment(name, seed, list(exercises.values()), points, private)
+            points[exercise.id] = (
+                points.get(exercise.id, exercise.points) if worth is None else worth
+            )
+    return draft(name, seed, list(exercises.values()), points)
+
+
+def draft(name: str, seed: int, exercises: list[Exercise], points: dict[str, float]) -> Draft:
+    """Gather the files that declare these exercises, and what those need."""
+    files = list(dict.fromkeys(exercise.file for exercise in exercises if exercise.file))
+    originals: dict[str, Path] = {}
+    for file in files:
+        for stored_as, path in files_needed(file, points, seed).items():
+            if originals.setdefault(stored_as, path).read_bytes() != path.read_bytes():
+                raise FekitError(f"Two different files are called {stored_as}. Rename one.")
+    private = {stored_as: path.read_bytes() for stored_as, path in originals.items()}
+    names = [file.name for file in files]
+    return Draft(Assignment(name, seed, exercises, points, private, names), originals)
+
+
+def files_needed(file: Path, ids: Iterable[str], seed: int) -> dict[str, Path]:
+    """A file of declarations, and all beside it that these of its exercises read, by name."""
+    with recording_reads() as reads:
+        exercises = [one for one in load_file(file).exercises if one.id in set(ids)]
+    needed = {file.name: file}
+    for exercise in exercises:
+        reads |= files_read_by(exercise, seed)
+        needed |= exercise.data_files()
+    beside = (path for path in sorted(reads) if path.is_relative_to(file.parent))
+    return needed | {path.relative_to(file.parent).as_posix(): path for path in beside}
+
+
+def _find(what: str, course: Course) -> list[Exercise]:
+    if what.endswith(".py"):
+        return load_file(Path(what)).exercises
+    if "." in what:
+        exercise = course.exercise(what)
+        course.chapter(exercise.chapter)  # it must not have been dropped
+        return [exercise]
+    return course.chapter(what).exercises
 
 
 def _split(choice: str) -> tuple[str, float | None]:
@@ -49,37 +83,3 @@ def _split(choice: str) -> tuple[str, float | None]:
         return what, int(worth) if worth.isdecimal() else float(worth)
     except ValueError:
         raise FekitError(f"In {choice!r}, the points should be a number such as 2.5.") from None
-
-
-def vet(assignment: Assignment) -> None:
-    """Raise unless each exercise's own solutions pass, and its starter and mistakes do not."""
-    for exercise in assignment.exercises:
-        own = not is_built_in(exercise)
-        if own and not exercise.references:
-            raise FekitError(f"{exercise.id} has no solution. Mark one with @....reference.")
-        if own and not exercise.prompt:
-            raise FekitError(f"{exercise.id} has no prompt, so the handout would set no task.")
-        for seed in (assignment.seed, PRACTICE_SEED):
-            try:
-                _vet_answers(Examiner(exercise, seed), own)
-            except FekitError:
-                raise
-            except Exception as error:
-                raise FekitError(f"{exercise.id} fails with {error!r}.") from error
-
-
-def _vet_answers(examiner: Examiner, own: bool) -> None:
-    exercise = examiner.exercise
-    for reference in exercise.references:
-        if not (verdict := examiner.check(reference)):
-            raise FekitError(f"{exercise.id}: its own solution fails. {verdict.evidence}")
-    if not own:
-        return
-    for mistake in exercise.mistakes:
-        if any(map(examiner.check, mistake.answers)):
-            raise FekitError(f"{exercise.id}: this known mistake passes: {mistake.sentence}")
-    given: dict[str, object] = {}
-    exec(PRIVATE_SETUP, given)
-    exec(compile(exercise.starter, "<starter>", "exec"), given)
-    if examiner.check(given.get(exercise.name)):
-        raise FekitError(f"{exercise.id}: its starter already passes, and would give it away.")

@@ -1,7 +1,7 @@
 """Private exercises. Edit this file, keep it from students, and name it to `fekit assign`.
 
-Students get the prompt, the starter and a few worked inputs with their results. Nothing else
-here reaches them, except the sentence of a mistake that they make.
+Students get the prompt, the hints, an empty function, and a check that holds a few inputs with
+their results and each mistake's sentence. None of the code here reaches them.
 """
 
 import numpy as np
@@ -21,26 +21,23 @@ def incomes(rng: np.random.Generator, rows: int, typical: float) -> pd.Series:
 fill_gaps = Exercise(
     id="homework.fill_gaps",
     name="fill_income_gaps",
+    title="Fill in missing incomes",
     points=2,
     prompt="""
         Write `fill_income_gaps(train, test)`. Both are Series of incomes with some values
-        missing. Return `test` with its gaps filled by the median of `train`.
+        missing. Return `test` with those filled by the median of `train`.
     """,
-    starter="""
-        def fill_income_gaps(train, test):
-            # Your code here.
-            ...
-    """,
+    hints=["Which of the two Series should the fill be learned from?"],
     inputs=lambda rng: Case(train=incomes(rng, 11, 30_000), test=incomes(rng, 6, 70_000)),
 )
 
 
-@fill_gaps.reference
+@fill_gaps.solution
 def training_median(train: pd.Series, test: pd.Series) -> pd.Series:
     return test.fillna(train.median())
 
 
-@fill_gaps.mistake("The gaps are filled with the test set's own median. Learn it from `train`.")
+@fill_gaps.mistake("These are filled with the test set's own median. Learn it from `train`.")
 def own_median(train: pd.Series, test: pd.Series) -> pd.Series:
     return test.fillna(test.median())
 
@@ -54,22 +51,18 @@ def training_mean(train: pd.Series, test: pd.Series) -> pd.Series:
 tame_skew = Exercise(
     id="homework.tame_skew",
     name="tame_skew",
+    title="Reduce the skewness",
     points=3,
     prompt="""
         Write `tame_skew(prices)`. `prices` is a Series of positive numbers with a long right
-        tail. Return one number for each price, keeping their order from cheapest to dearest,
+        tail. Return one number for each price, keeping their order from lowest to highest,
         with a skewness (`.skew()`) between -1 and 1.
-    """,
-    starter="""
-        def tame_skew(prices):
-            # Your code here.
-            ...
     """,
     inputs=lambda rng: Case(prices=pd.Series(rng.lognormal(5, 1.2, 300), shuffled_index(rng, 300))),
 )
 
 
-@tame_skew.reference
+@tame_skew.solution
 def logarithm(prices: pd.Series) -> pd.Series:
     return np.log(prices)
 

@@ -25,13 +25,14 @@ class NotebookGrader:
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
         self._launcher = launcher
         self._judge = Judge(assignment)
+        self._data = assignment.data()
         self.identity = identify(assignment, launcher)
         if launcher.isolation is not Isolation.NONE:
             _require_usable(launcher)
 
     def grade(self, cells: dict[int, str], files: dict[str, bytes]) -> Marks:
         """The marks of a notebook with these code cells, and these files beside it."""
-        launcher, judge, notebook = self._launcher, self._judge, Notebook(cells, files)
+        launcher, judge, notebook = self._launcher, self._judge, Notebook(cells, files | self._data)
         record = run_notebook(launcher, judge, notebook)
         breakages = find_breakages(launcher, judge, notebook, record)
         names = {id_: question.name for id_, question in judge.questions.items()}

@@ -1,7 +1,6 @@
 """A digest of everything but the notebook on which a mark depends. Points are applied later."""
 
 import hashlib
-import itertools
 import json
 import os
 import sys
@@ -10,27 +9,30 @@ from contextlib import suppress
 from pathlib import Path
 
 import fekit
+from fekit.checking.declarations import load_file
+from fekit.checking.file_reads import recording_reads
 from fekit.checking.judging import Examiner
-from fekit.checking.plain import freeze
-from fekit.checking.running import run_answer
+from fekit.checking.serialize import serialize
 from fekit.course_files import COURSE_ROOT
-from fekit.grading.assignment import Assignment, is_built_in
+from fekit.grading.assignment import Assignment
 from fekit.grading.execute.sandbox.launcher import Isolation, Launcher
-from fekit.grading.file_reads import recording_reads
 from fekit.grading.output import digest
 
 
 def identify(assignment: Assignment, launcher: Launcher) -> str:
     """Changes with the exercises, their data, the installed libraries, fekit and the limits."""
-    teachers_files, behaviour = set(assignment.files_read), []
-    for exercise in itertools.filterfalse(is_built_in, assignment.exercises):
+    teachers_files: set[Path] = set()
+    behaviour = []
+    for file in dict.fromkeys(exercise.file for exercise in assignment.exercises if exercise.file):
         with recording_reads() as reads:
-            behaviour.append(_behaviour(Examiner(exercise, assignment.seed)))
-        teachers_files |= reads
+            # Loaded afresh, so that nothing it reads is in a cache already.
+            exercises = [one for one in load_file(file).exercises if one.id in assignment.points]
+            behaviour += [_behaviour(Examiner(one, assignment.seed)) for one in exercises]
+        teachers_files |= {file, *reads}
     own_files = [*Path(fekit.__path__[0]).rglob("*.py"), *(COURSE_ROOT / "datasets").glob("*.gz")]
     return digest(
         repr([assignment.seed, list(assignment.points), launcher.limits, launcher.isolation]),
-        *assignment.private.values(),
+        *assignment.data().values(),
         *behaviour,
         # By content alone, so that the folder can be moved.
         *sorted(_content_digest(path) for path in (*teachers_files, *own_files)),
@@ -41,12 +43,10 @@ def identify(assignment: Assignment, launcher: Launcher) -> str:
 
 def _behaviour(examiner: Examiner) -> str:
     """The inputs, and what comes of the declared answers, wherever their data came from."""
-    exercise = examiner.exercise
-    answers = [*exercise.references, *(one for known in exercise.mistakes for one in known.answers)]
-    attempts = [run_answer(answer, examiner.scripts) for answer in answers]
-    verdicts = [repr(examiner.judge(attempt)) for attempt in attempts]
-    outcomes = [attempt["outcomes"] for attempt in attempts]
-    return json.dumps([freeze(examiner.scripts), outcomes, verdicts])
+    known = examiner.run_all_declared()
+    outcomes = [*known.references, *(outcomes for _, outcomes in known.mistakes)]
+    verdicts = [repr(examiner.judge({"fingerprint": "", "outcomes": one})) for one in outcomes]
+    return json.dumps([serialize(examiner.scripts), known, verdicts])
 
 
 def _content_digest(path: Path) -> str:

@@ -1,21 +1,41 @@
 """Reach verdicts on what a student's process sends, in the teacher's process."""
 
 import json
+import logging
+import sys
 import threading
 from collections import OrderedDict
 from dataclasses import replace
 
 import cloudpickle
 
-import fekit.exercises
 from fekit.checking.judging import Examiner
-from fekit.checking.verdict import Verdict
-from fekit.grading.assignment import Assignment, is_built_in
+from fekit.checking.verdict import Status, Verdict
+from fekit.checking.vetting import vet_marking
+from fekit.errors import ExerciseError
+from fekit.grading.assignment import Assignment
 from fekit.grading.execute.student.protocol import Question
 from fekit.grading.output import digest
 
 _REMEMBERED_VERDICTS = 512
 _LONGEST_EVIDENCE = 2000
+_log = logging.getLogger(__name__)
+
+
+class Undecided(Verdict):
+    """The exercise's own judge failed. This is no verdict on the student."""
+
+
+def pickle_scripts(examiner: Examiner) -> bytes:
+    """An input may be a function, and the student's process cannot import its module."""
+    declaring_module = sys.modules.get(examiner.exercise.inputs.__module__)
+    if examiner.exercise.file or not declaring_module:
+        return cloudpickle.dumps(examiner.scripts)
+    cloudpickle.register_pickle_by_value(declaring_module)
+    try:
+        return cloudpickle.dumps(examiner.scripts)
+    finally:
+        cloudpickle.unregister_pickle_by_value(declaring_module)
 
 
 class Judge:
@@ -27,16 +47,14 @@ class Judge:
 
     def __init__(self, assignment: Assignment) -> None:
         self._examiners = {one.id: Examiner(one, assignment.seed) for one in assignment.exercises}
-        self.public = {one.id for one in assignment.exercises if is_built_in(one)}
-        # An input may be a function, and the student's process cannot import its module.
-        cloudpickle.register_pickle_by_value(fekit.exercises)
-        try:
-            self.questions = {
-                id_: Question(examiner.exercise.name, cloudpickle.dumps(examiner.scripts))
-                for id_, examiner in self._examiners.items()
-            }
-        finally:
-            cloudpickle.unregister_pickle_by_value(fekit.exercises)
+        self.public = {one.id for one in assignment.exercises if not one.file}
+        self.questions = {
+            id_: Question(examiner.exercise.name, pickle_scripts(examiner))
+            for id_, examiner in self._examiners.items()
+        }
+        for exercise in assignment.own_exercises:  # the teacher may have edited them since
+            self._examiners[exercise.id].run_all_declared()
+            vet_marking(self._examiners[exercise.id])
         self._verdicts: OrderedDict[str, Verdict] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -57,5 +75,9 @@ class Judge:
             data = json.loads(attempt)
         except (ValueError, RecursionError):
             data = None
-        verdict = self._examiners[exercise].judge(data)
+        try:
+            verdict = self._examiners[exercise].judge(data)
+        except ExerciseError as error:
+            _log.exception("%s could not judge an answer", exercise)
+            return Undecided(exercise, Status.ERROR, str(error))
         return replace(verdict, evidence=verdict.evidence[:_LONGEST_EVIDENCE])

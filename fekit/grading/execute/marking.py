@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from fekit.checking.verdict import Status, Verdict
+from fekit.grading.execute.judge import Undecided
 from fekit.grading.execute.record import Record, Result, rank
 from fekit.grading.execute.student.protocol import Moment, Place, Trial
 from fekit.grading.execute.tracing import Breakage
 from fekit.grading.intake.notebooks import cells_defining
+from fekit.grading.log import LOG
 from fekit.grading.marks import Marks
 
 _LONGEST_QUOTE = 60
@@ -33,6 +35,10 @@ def mark(
         if id_ in breakages:
             marks.notes.append(_breakage_note(name, breakages[id_], cells, record.best_check(id_)))
             verdict = replace(verdict, evidence=f"{verdict.evidence}\n{marks.notes[-1]}")
+        verdicts = (result.verdict for trial, result in record.results.items() if trial[0] == id_)
+        if not verdict.passed and any(isinstance(one, Undecided) for one in verdicts):
+            cause = f"the judge of {id_} failed, which is the exercise's fault (see {LOG})"
+            return Marks(problem=cause)
         marks.verdicts[id_] = verdict
     return marks
 

@@ -44,7 +44,7 @@ def _grade(root: Path) -> dict[str, Any]:
         # The container holds one student, and only root can read its secrets.
         marks = _mark(assignment, submission, Isolation.NOBODY)
     if marks.problem:
-        return _not_graded(f"This could not be graded: {marks.problem}. Upload your .ipynb file.")
+        return _not_graded(f"This could not be graded: {marks.problem}.")
     return _results(assignment, marks)
 
 

@@ -6,8 +6,12 @@ from pathlib import PurePosixPath
 from fekit.grading.intake.notebooks import Notebook
 
 _COURSE_FILE = re.compile(r"\d\d_[a-z_]+\.ipynb")
-_TO_BE_FILLED_IN = re.compile(r"^# \d+\. .*: exercises$|^\*\*Handing in\.\*\*", re.MULTILINE)
-_SOLUTIONS = re.compile(r"^# \d+\. .*: solutions$", re.MULTILINE)
+_TO_BE_FILLED_IN = re.compile(
+    r"^# \d+\. .*: exercises$|^\*\*How checking works\.\*\*|^\*\*Handing in\.\*\*", re.MULTILINE
+)
+_SOLUTIONS = re.compile(
+    r"^# \d+\. .*: solutions$|^These are the course's worked answers\.", re.MULTILINE
+)
 _CHAPTER = re.compile(r"^# \d+\. ", re.MULTILINE)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from functools import cache
 
-from fekit.course_files import chapters
+from fekit.course import built_in_course
 
 _WORK_WORDS = """
     hw homework homeworks assignment assignments assign asg pset problem problems lab week chapter
@@ -95,7 +95,7 @@ def listed(names: Collection[str], most: int = 10) -> str:
 
 @cache
 def _chapter_names() -> list[str]:
-    return [chapter.name for chapter in chapters()]
+    return built_in_course().chapter_names
 
 
 @cache

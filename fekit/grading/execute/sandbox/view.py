@@ -22,7 +22,15 @@ _SYSTEM = (
 )
 # Not the whole prefix: an environment may have been made in a folder that holds other things.
 _IN_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")
-_PRIVATE_PARTS = ("exercises", "grading", "course/solutions", "course/notebooks")
+# Another installed copy of fekit may be of a release that kept its notebooks in course/.
+_PRIVATE_PARTS = (
+    "exercises",
+    "grading",
+    "built_in/solutions",
+    "built_in/notebooks",
+    "course/solutions",
+    "course/notebooks",
+)
 _MOST_FILES = 20_000
 
 

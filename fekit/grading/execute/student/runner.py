@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import fekit
-from fekit.checking.examples import check_examples
+from fekit.checking.examples import judge_examples, unpack_examples
 from fekit.checking.verdict import Status, Verdict
 from fekit.course_files import COURSE_ROOT
 from fekit.grading.execute.student.answers import Answers, seeded
@@ -104,7 +104,7 @@ class _Runner:
         return verdict
 
     def _check_examples(self, answer: Any, examples: str) -> Verdict:
-        verdict = check_examples(answer, examples)
+        verdict = judge_examples(answer, unpack_examples(examples))
         self._check(verdict.exercise, answer)
         return verdict
 

@@ -1,0 +1,1 @@
+"""Help a teacher to start, check and publish a course of their own."""

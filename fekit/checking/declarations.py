@@ -1,0 +1,100 @@
+"""Load the exercises that a module or a teacher's own file declares."""
+
+import copy
+import inspect
+import runpy
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fekit.checking.exercise import Exercise
+from fekit.checking.question import USUAL_SETUP, tidy_code
+from fekit.errors import ExerciseError, FekitError
+
+
+class Declarations(NamedTuple):
+    """A file's exercises in their order, and its `INTRODUCTION` to them in Markdown."""
+
+    exercises: list[Exercise]
+    introduction: str = ""
+
+
+def load_module(name: str) -> Declarations:
+    """The declarations of a module of an installed package."""
+    return _collect(vars(import_module(name)), None)
+
+
+def load_file(path: Path) -> Declarations:
+    """Run a teacher's file. An error in it is reported with its line."""
+    if not path.is_file():
+        raise FekitError(f"{path} does not exist.")
+    file = path.resolve()
+    try:
+        with beside(file):
+            declarations = _collect(runpy.run_path(str(file)), file)
+    except (Exception, SystemExit) as error:
+        raise ExerciseError(describe_error(error, file, shown_as=path)) from error
+    if not declarations.exercises:
+        raise FekitError(f"{path} declares no Exercise. `fekit assign --example FILE` writes one.")
+    for id_, count in Counter(exercise.id for exercise in declarations.exercises).items():
+        if count > 1:
+            raise ExerciseError(f"{path} declares {id_} more than once.")
+    return declarations
+
+
+def describe_error(error: BaseException, file: Path | None, shown_as: Path | None = None) -> str:
+    """An error in an author's code, after the last line of `file` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+    place = f"{shown_as or file.name}{lines[-1] if lines else ''}: " if file else ""
+    return place + (
+        str(error) if isinstance(error, FekitError) else f"{type(error).__name__}: {error}"
+    )
+
+
+@contextmanager
+def beside(file: Path | None) -> Iterator[None]:
+    """Let a teacher's code read and import what lies beside its file, as a script of theirs would.
+
+    The working folder is the whole process's, so no other thread may be using it.
+    """
+    if file is None:
+        yield
+        return
+    known, compiles = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(file.parent))
+    sys.dont_write_bytecode = True
+    try:
+        with chdir(file.parent):
+            yield
+    finally:
+        sys.path.remove(str(file.parent))
+        sys.dont_write_bytecode = compiles
+        _forget_modules(set(sys.modules) - known, file.parent)
+
+
+def _forget_modules(names: set[str], folder: Path) -> None:
+    """Another folder may hold a helper of the same name."""
+    own = set()
+    for name in (name for name in names if "." not in name):
+        module = vars(sys.modules[name]) if sys.modules[name] else {}
+        homes = [module.get("__file__") or "", *module.get("__path__", ())]
+        if any(Path(home).parent == folder for home in homes):
+            own.add(name)
+    for name in names:
+        if name.partition(".")[0] in own:
+            del sys.modules[name]
+
+
+def _collect(names: Mapping[str, Any], file: Path | None) -> Declarations:
+    exercises = list(dict.fromkeys(item for item in names.values() if isinstance(item, Exercise)))
+    if file:  # copies, because a teacher's file may import an exercise of the course
+        exercises = [copy.copy(exercise) for exercise in exercises]
+    for exercise in exercises:
+        exercise.file, exercise.setup = file, tidy_code(names.get("SETUP", USUAL_SETUP))
+    return Declarations(exercises, inspect.cleandoc(names.get("INTRODUCTION", "")))

@@ -1,0 +1,43 @@
+"""When two values count as the same. Strict, unless an exercise's author says otherwise."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+TOLERANCE = 1e-4
+_ROUNDINGS = range(4, 9)
+# Of the tolerance, times the size of the inputs: what arithmetic leaves of an exact zero.
+_NOISE = 1e-8
+
+
+class Rules(NamedTuple):
+    """An exercise's options for comparing, and the largest number among a case's inputs."""
+
+    tolerance: float = TOLERANCE
+    named_columns: bool = False
+    any_order: bool = False
+    row_order: bool = False
+    ignore_case: bool = False
+    input_size: float = 1
+
+    def fold(self, cell: Any) -> Any:
+        return cell.casefold() if self.ignore_case and isinstance(cell, str) else cell
+
+    def close(self, found: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """Which of a column's numbers are right. A table of columns is judged column by column.
+
+        The margin around zero shrinks with the column, so that 0 never passes for 0.00001.
+        """
+        is_whole = wanted.dtype.kind in "iub"
+        found, wanted = found.astype(float), wanted.astype(float)
+        size = np.abs(wanted).max(axis=0, initial=0, where=np.isfinite(wanted))
+        around_zero = self.tolerance * np.maximum(np.minimum(size, 1), _NOISE * self.input_size)
+        # A column of zeros has no size of its own to go by.
+        around_zero = np.where(size == 0, self.tolerance, around_zero)
+        is_close = np.isclose(found, wanted, self.tolerance, around_zero, equal_nan=True)
+        if is_whole and self.tolerance <= TOLERANCE:  # a count that is off by one is wrong
+            return is_close & (np.abs(found - wanted) < 0.5)
+        for places in _ROUNDINGS if self.tolerance >= TOLERANCE and not is_close.all() else ():
+            is_rounded = np.isclose(found, wanted.round(places), 1e-9, 0)
+            is_close |= is_rounded & (size >= 10.0**-places)
+        return is_close

@@ -1,0 +1,100 @@
+"""Derive a chapter's notebooks of exercises and of solutions from its declarations."""
+
+from collections.abc import Iterable, Iterator
+
+from fekit.checking.advice import folded_hints, solution_advice
+from fekit.checking.exercise import Exercise
+from fekit.course.cells import Cell, code, markdown, split_into_cells, text_of, with_import
+from fekit.course.model import Chapter, Course, read_notebook
+
+RULES = (
+    "**How checking works.** Each time you open this notebook or restart its kernel, choose "
+    "**Run > Run All Cells** to load the libraries and your answers so far. Then edit an answer "
+    "cell, run it with **Shift+Enter**, and run the check below it. The check calls "
+    "your code on generated inputs, so it has to work in general. Unless a task says otherwise, a "
+    "Series, a frame, an array or a list will all do. A pandas result must keep the row labels of "
+    "its input, and your code must leave its input unchanged."
+)
+# The grader knows a notebook of solutions by this, and never takes it for a student's work.
+SOLUTIONS_NOTE = (
+    "These are the course's worked answers. Try each exercise before you read its answer."
+)
+
+
+def exercise_cells(chapter: Chapter, has_solutions: bool = True) -> list[Cell]:
+    """The notebook that a learner fills in."""
+    cells = [_opening(chapter, "exercises", RULES)]
+    for number, exercise, setup in numbered(chapter.exercises):
+        closing = solution_advice(exercise.id) if has_solutions else ""
+        cells += setup + task_cells(exercise, number, code(exercise.stub))
+        cells += [code(with_import(check_call(exercise))), *hint_cells(exercise, closing)]
+    back = f"back to [the chapter](../notebooks/{chapter.stem}.ipynb)."
+    compare = f"Compare your answers with the [worked solutions](../solutions/{chapter.stem}.ipynb)"
+    closing = f"{compare}, or go {back}" if has_solutions else f"See what is left, or go {back}"
+    return [
+        *cells,
+        markdown(f"## Where you stand\n\n{closing}"),
+        code(with_import("fekit.progress()")),
+    ]
+
+
+def solution_cells(chapter: Chapter) -> list[Cell]:
+    """The same notebook with the worked answers and their reasoning, before it is run."""
+    cells = [_opening(chapter, "solutions", SOLUTIONS_NOTE)]
+    for number, exercise, setup in numbered(chapter.exercises):
+        answer, *reasoning = worked_cells(exercise)
+        cells += setup + task_cells(exercise, number, answer)
+        cells += [code(check_call(exercise)), *reasoning]
+    return cells
+
+
+def numbered(exercises: Iterable[Exercise]) -> Iterator[tuple[int, Exercise, list[Cell]]]:
+    """Each with its number, and its set-up cell unless the one before has the same."""
+    last_setup = None
+    for number, exercise in enumerate(exercises, start=1):
+        setup = exercise.setup
+        if "import fekit" not in setup.splitlines():
+            setup = f"import fekit\n{setup}".strip()
+        yield number, exercise, [] if setup == last_setup else [code(setup)]
+        last_setup = setup
+
+
+def task_cells(exercise: Exercise, number: int, answer: Cell, note: str = "") -> list[Cell]:
+    """The heading, with `note` after it, the prompt and `answer`."""
+    heading = f"## {number}. {exercise.title or f'`{exercise.name}`'}{note}"
+    trial = [code(exercise.try_it)] if exercise.try_it else []
+    return [*split_into_cells(f"{heading}\n\n{exercise.prompt}"), answer, *trial]
+
+
+def given_code(exercise: Exercise, answer: str = "") -> list[str]:
+    """The code that a learner's notebook runs for this exercise, up to its check."""
+    ((_, _, setup),) = numbered([exercise])
+    cells = setup + task_cells(exercise, 1, code(answer or exercise.stub))
+    return [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
+
+
+def check_call(exercise: Exercise) -> str:
+    return f'fekit.check("{exercise.id}", {exercise.name})'
+
+
+def hint_cells(exercise: Exercise, closing: str = "") -> list[Cell]:
+    return [markdown(folded_hints(exercise.hints, closing))] if exercise.hints else []
+
+
+def worked_cells(exercise: Exercise) -> list[Cell]:
+    """The worked answer, and then its reasoning."""
+    answer = code(exercise.worked_answer, tags=["answer"])
+    return [answer, *split_into_cells(exercise.reasoning, tags=["reasoning"])]
+
+
+def with_stored_outputs(cells: list[Cell], course: Course, chapter: Chapter) -> list[Cell]:
+    """`cells`, with the outputs that the same code has in the ready-built solutions."""
+    path = (course.base or course).folder / "solutions" / f"{chapter.stem}.ipynb"
+    stored = read_notebook(path)["cells"] if path.is_file() else []
+    run = {text_of(cell): cell for cell in stored if cell["cell_type"] == "code"}
+    return [run.get(text_of(cell), cell) for cell in cells]
+
+
+def _opening(chapter: Chapter, kind: str, note: str) -> Cell:
+    parts = (f"# {chapter.title.partition(':')[0]}: {kind}", chapter.introduction, note)
+    return markdown("\n\n".join(filter(None, parts)))

@@ -1,0 +1,73 @@
+"""Write an assignment's folder: its private files, its handout and its autograder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from fekit.errors import FekitError
+from fekit.grading.assign.create import Draft
+from fekit.grading.assign.handout import HANDOUT, make_handout, zipped
+from fekit.grading.assign.originals import record_originals
+from fekit.grading.assign.proof import prove
+from fekit.grading.assignment import MANIFEST, PRIVATE
+from fekit.grading.gradescope.bundle import autograder_zip
+from fekit.grading.output import Output
+
+AUTOGRADER, HANDOUT_ZIP = "autograder.zip", "handout.zip"
+_REPLACED = Path(".fekit", "replaced")
+
+
+def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator[str]:
+    """Nothing is written unless all is sound. Yields what to tell the teacher."""
+    assignment, data = draft.assignment, draft.assignment.data()
+    gradescope = gradescope or (output.folder / AUTOGRADER).exists()
+    for name in data:
+        if name.partition("/")[0] in (HANDOUT, HANDOUT_ZIP, AUTOGRADER, MANIFEST, PRIVATE):
+            raise FekitError(f"An assignment's folder has its own {name}. Rename that data file.")
+    outside = ", ".join(map(str, sorted(prove(assignment))))
+    cure = "Keep it beside your .py file, and open it with Path(__file__).with_name(...)."
+    if outside and gradescope:
+        raise FekitError(f"Your exercises read {outside}, which Gradescope would not have. {cure}")
+    handout, unchecked = make_handout(assignment)
+
+    for name, content in assignment.files().items():
+        _replace(output, name, content)
+    record_originals(output, draft)
+    for name, content in data.items():
+        output.write(name, content)
+    given = output.write(HANDOUT, handout)
+    if data:  # with the teacher's own edits to the handout, if they have made any
+        current = (output.folder / HANDOUT).read_bytes()
+        given = output.write(HANDOUT_ZIP, zipped({HANDOUT: current, **data}))
+
+    count = len(assignment.exercises)
+    yield f"{assignment.name}: {count} exercise{'s' * (count != 1)}, {assignment.maximum:g} points."
+    yield f"Give students {given}, and keep the rest of the folder private."
+    if gradescope:
+        yield f"Upload {output.write(AUTOGRADER, autograder_zip(assignment))} to Gradescope."
+    if outside:
+        yield f"Grading will read {outside}, from outside the folder. To move the folder: {cure}"
+    for exercise_id in unchecked:
+        yield f"{exercise_id} has no check in the handout, because its inputs are not plain data."
+    for yours, new in output.kept.items():
+        yield f"Kept your edits in {yours}. The new version, without them, is {new.name}."
+
+
+def refuse_to_replace_edits(draft: Draft, output: Output) -> None:
+    """For a draft that was made without reading the folder."""
+    for name, content in draft.assignment.files().items():
+        if output.is_edited(name) and (output.folder / name).read_bytes() != content:
+            raise FekitError(
+                f"{output.folder / name} has edits that this would replace. Use another folder, "
+                f"or keep them with: fekit assign --out {output.folder}"
+            )
+
+
+def _replace(output: Output, name: str, content: bytes) -> None:
+    """The draft has any edits in it already. The version before is kept out of sight."""
+    path = output.folder / name
+    if path.exists() and path.read_bytes() != content:
+        output.replace(output.folder / _REPLACED / name, path.read_bytes())
+        if output.is_edited(name):  # and it stays the teacher's
+            output.replace(path, content)
+    if not output.is_edited(name):
+        output.write(name, content)
