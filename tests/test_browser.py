@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
 
 from fekit import workspace
 from fekit.cli import main
+from fekit.course import built_in_course
 from fekit.course.model import START_NOTEBOOK
 from fekit.course_files import COURSE_ROOT
 from tests.browser import expect, needs_browser
@@ -187,7 +189,7 @@ def test_a_saved_chapter_reopens_with_its_picture_on_a_plain_server(tmp_path):
     course = tmp_path / "course"
     shutil.copytree(root, course)
     (course / CHAPTER).write_bytes((COURSE_ROOT / CHAPTER).read_bytes().replace(b"wine", b"port"))
-    assert workspace.update(root, course).refreshed == [CHAPTER]
+    assert workspace.update(root, replace(built_in_course(), folder=course)).refreshed == [CHAPTER]
 
 
 @pytest.fixture

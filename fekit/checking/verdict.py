@@ -15,7 +15,7 @@ class Status(StrEnum):
     NOT_ATTEMPTED = "not attempted"
 
 
-_LOOKS = {
+LOOKS = {
     Status.PASSED: ("✓ Passed", "#009e73"),
     Status.PARTIAL: ("◐ Partly right", "#0072b2"),
     Status.WRONG: ("✗ Not yet", "#d55e00"),
@@ -74,10 +74,10 @@ class Verdict(ShownOnce):
         return "\n".join(filter(None, [self._heading(), self.diagnosis, self.evidence]))
 
     def _heading(self) -> str:
-        return f"{_LOOKS[self.status][0]}: {self.exercise}"
+        return f"{LOOKS[self.status][0]}: {self.exercise}"
 
     def _colour(self) -> str:
-        return _LOOKS[self.status][1]
+        return LOOKS[self.status][1]
 
     def _repr_html_(self) -> str:
         body = "".join(prose(text) for text in (self.diagnosis, self.evidence) if text)

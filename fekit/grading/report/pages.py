@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fekit.checking.cards import prose
-from fekit.checking.verdict import _LOOKS, Status
+from fekit.checking.verdict import LOOKS, Status
 from fekit.grading.assignment import Assignment
 from fekit.grading.batch import Marked
 from fekit.grading.report.grade import Grade, number
@@ -29,7 +29,7 @@ _templates.filters.update(
     prose=lambda text: Markup(prose(text)),
     card=lambda verdict: Markup(verdict._repr_html_()),
 )
-_templates.globals.update(looks=_LOOKS, Status=Status)
+_templates.globals.update(looks=LOOKS, Status=Status)
 
 
 class Bar(NamedTuple):
