@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable
-from time import perf_counter
+from time import process_time
 from timeit import repeat
 from typing import Any
 
@@ -34,10 +34,10 @@ def windows(data: pd.DataFrame) -> pd.DataFrame:
 
 
 def measure(name: str, features: Any, call: Callable, data: pd.DataFrame, time: str | None) -> None:
-    once = min(repeat(lambda: call(data), number=1, repeat=3))
-    start = perf_counter()
-    report = find_leaks(features, data, target="sold", time=time)
-    seconds = perf_counter() - start
+    once = min(repeat(lambda: call(data), timer=process_time, number=1, repeat=5))
+    start = process_time()
+    report = find_leaks(features, data, target="sold", time=time, progress=False)
+    seconds = process_time() - start
     found = [f"{leak.kind}:{leak.column}" for leak in report.leaks]
     print(
         f"{name:8} {len(data):>9,} rows {report.calls:4} calls {seconds:6.1f} s "

@@ -38,7 +38,7 @@ def nasty_table():
             "flag": rng.random(N) < 0.5,
             "written": when.dt.strftime("%d/%m/%Y"),
             "wait": pd.to_timedelta(size, unit="h"),
-            "only gaps vary": np.where(rng.random(N) < 0.5, 1, np.nan),
+            "only missing varies": np.where(rng.random(N) < 0.5, 1, np.nan),
             HOSTILE: rng.choice(["$a^$", "名", None], N),
             7: rng.normal(size=N),
             "y": np.log(size) + rng.normal(0, 0.3, N),
@@ -91,7 +91,7 @@ def test_the_code_of_every_treatment_gives_the_score_shown(explorer, column):
         ("flag", "one-hot"),
         ("written", "read as dates"),
         ("wait", "seconds"),
-        ("only gaps vary", "only its gaps"),
+        ("only missing varies", "whether it is missing"),
         (HOSTILE, "one-hot"),
         ("7", "R²"),
         ("twin (column 22)", "R²"),
@@ -129,7 +129,7 @@ def test_classes_with_every_model_and_the_other_columns(model, classes):
     explorer = fekit.explore(data, target="y")
     choose(explorer, column="grade", treatment="encode: target mean, cross-fitted")
     line = choose(explorer, model=model, others=True)
-    assert ("AUC" if classes == 2 else "balanced accuracy") in line
+    assert "Brier skill" in line
     assert_code_gives_the_score(explorer, data)
     assert "y" not in pasted(explorer, data)["X"]
     pd.testing.assert_frame_equal(data, untouched)

@@ -147,7 +147,7 @@ WITHOUT_TIME = {
     "reordered": (lambda d: d.sort_values("x"), CLEAN),
     "lookup": (lambda d: d.merge(pd.DataFrame({"g": ["a"], "k": [1]}), how="left"), CLEAN),
     "matrix product": (lambda d: d[["x", "z"]].to_numpy("f") @ np.full((2, 9), 0.3, "f"), CLEAN),
-    "unseedable noise": (lambda d: d.x + OUTSIDE.normal(size=len(d)), CLEAN),
+    "a generator outside": (lambda d: d.x + OUTSIDE.normal(size=len(d)), CLEAN),
     "seeded jitter": (lambda d: d.x + np.random.default_rng(1).normal(size=len(d)), CLEAN),
     "legacy jitter": (lambda d: d.x + np.random.RandomState(0).rand(len(d)), CLEAN),
     "renamed target": (lambda d: d.rename(columns={"y": "copy"}), T),
@@ -158,7 +158,7 @@ WITHOUT_TIME = {
     "mean encoder": (lambda d: d.groupby("g").y.transform("mean"), T | O),
     "rounded mean": (lambda d: d.groupby(d.x > 0).y.transform("mean").round(), T | O),
     "one group": (lambda d: leave_one_out(d).mask(d.g == "rare", d.y), T | O),
-    "leave one out": (leave_one_out, O),
+    "leave one out": (leave_one_out, T | O),
     "z-score": (lambda d: (d.x - d.x.mean()) / d.x.std(), O),
     "one filled gap": (lambda d: d.gap.fillna(d.gap.median()), O),
     "category codes": (lambda d: d.g.astype("category").cat.codes, O),
@@ -346,7 +346,8 @@ def test_a_panel_indexed_by_its_repeated_dates():
 
 def test_single_precision_rounding_is_no_target_leak():
     data = table().astype({"y": "float32"})
-    assert kinds(leave_one_out, data) == O
+    causes = {leak.cause for leak in find_leaks(leave_one_out, data, target="y").leaks}
+    assert causes == {"leave_one_out", "other_rows"}
     assert kinds(lambda d: d.groupby("g").y.transform("mean"), data) == T | O
 
 

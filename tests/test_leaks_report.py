@@ -22,6 +22,11 @@ def table(rows=200):
     return pd.DataFrame({"t": range(rows), "x": rng.normal(size=rows), "y": rng.normal(size=rows)})
 
 
+class Forgetful(StandardScaler):
+    def __init__(self, centre=True):
+        self.with_mean = centre
+
+
 def test_the_evidence_is_a_row_and_its_two_values():
     data = pd.DataFrame({"t": range(6), "x": [1, 2, None, 8, 5, 6], "y": [3, 1, 4, 1, 5, 9]})
     report = find_leaks(lambda d: d.x.bfill(), data.set_axis(list("abcdef")), target="y", time="t")
@@ -113,6 +118,7 @@ def test_single_rows_are_found_in_a_large_table_with_no_more_calls():
     [
         (table(), table(), {}, "function or transformer"),
         (StandardScaler, table(), {}, "instance"),
+        (Forgetful(), table(), {}, "under its own name"),
         (Ridge(), table(), {}, "only predicts"),
         (abs, [1], {}, "DataFrame"),
         (abs, table(), {"target": "Y"}, "not a column"),
@@ -123,8 +129,6 @@ def test_single_rows_are_found_in_a_large_table_with_no_more_calls():
         (abs, table(4).assign(t=["1/2/20", "2/1/20"] * 2), {"time": "t"}, "day-first"),
         (lambda d: None, table(), {}, "returned None"),
         (lambda d: d.nope, table(), {}, "AttributeError.*nope"),
-        (lambda d: d.sort_values("x", ignore_index=True), table(), {}, "Keep the index"),
-        (lambda d: d.shift().dropna().reset_index(drop=True), table(), {}, "same index"),
     ],
 )
 def test_bad_input_is_named(features, data, options, message):
@@ -133,9 +137,10 @@ def test_bad_input_is_named(features, data, options, message):
 
 
 def test_the_manual_runs():
-    page = (Path(__file__).parents[1] / "docs" / "own-data.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[1] / "docs"
+    page = "".join((docs / name).read_text("utf-8") for name in ("own-data.md", "exploring.md"))
     examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len(examples) == 3
+    assert len(examples) == 7
     namespace = {}
     for example in examples:
         exec(example, namespace)

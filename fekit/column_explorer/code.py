@@ -13,7 +13,9 @@ HOMES = {
     "feature_extraction.text": "CountVectorizer TfidfVectorizer",
     "impute": "SimpleImputer",
     "linear_model": "LogisticRegression Ridge",
-    "model_selection": "KFold StratifiedKFold TimeSeriesSplit cross_val_score",
+    "metrics": "d2_brier_score make_scorer",
+    "model_selection": "GroupKFold KFold StratifiedGroupKFold StratifiedKFold TimeSeriesSplit "
+    "cross_val_score",
     "neighbors": "KNeighborsClassifier KNeighborsRegressor",
     "pipeline": "make_pipeline",
     "preprocessing": "FunctionTransformer KBinsDiscretizer MinMaxScaler OneHotEncoder "
@@ -36,6 +38,8 @@ def with_imports(body: str) -> str:
     for module, names in HOMES.items():
         if needed := [name for name in names.split() if name in used]:
             lines.append(f"from sklearn.{module} import {', '.join(needed)}")
+    if "TABLES" in used:
+        lines.append("from fekit.column_explorer import TABLES")
     return "\n".join([*lines, "", body])
 
 

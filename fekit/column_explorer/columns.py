@@ -1,119 +1,255 @@
 """Work out what a column holds, and write the code that reads it or the reason that nothing can."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from fekit.column_explorer.clues import (
+    is_id,
+    sentinel_dates,
+    sentinel_levels,
+    sentinel_numbers,
+    why_codes,
+    words_of,
+)
 from fekit.column_explorer.code import evaluate, reference
-from fekit.errors import FekitError
-from fekit.user_table import time_steps
+from fekit.user_table.dates import date_format, mostly
+from fekit.user_table.numbers import number_format
 
-MOSTLY = 0.9
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index))$|[a-z]Id$|ID$|^Unnamed")
-WRITTEN_DATE = r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{2,4}\b"
+NUMBER, CATEGORY, DATE, TEXT, LEFT_OUT = "number", "category", "date", "text", "left out"
+DECIMAL_MARKS = {"number, decimal point": False, "number, decimal comma": True}
+DAY_ORDERS = {"date, month first": False, "date, day first": True}
+NO_SENTINELS = "number, sentinels missing"
+TYPES = [NUMBER, *DECIMAL_MARKS, NO_SENTINELS, CATEGORY, DATE, *DAY_ORDERS, TEXT, LEFT_OUT]
 
 
 @dataclass
 class Column:
-    """`kind` is number, category, date, text or unusable. `code` gives `values` from `rows`."""
+    """One column as it is read.
 
-    kind: str
+    `type` is one of `TYPES`, and `code` gives `values` from `rows`. `alternatives` are the
+    other readings that its values allow, and `order` the levels of an ordered category.
+    """
+
+    type: str
     code: str = ""
     values: pd.Series = field(default_factory=pd.Series)
-    note: str = ""
+    notes: list[str] = field(default_factory=list)
+    sentinels: list = field(default_factory=list)
+    alternatives: list[str] = field(default_factory=list)
     order: list[str] = field(default_factory=list)
 
+    @property
+    def kind(self) -> str:
+        return self.type.split(",")[0]
 
-def read_column(rows: pd.DataFrame, place: int) -> Column:
+    @property
+    def note(self) -> str:
+        return " ".join(self.notes)
+
+    @property
+    def missing(self) -> pd.Series:
+        blank = {CATEGORY: "(missing)", TEXT: ""}.get(self.kind)
+        return self.values.isna() if blank is None else self.values == blank
+
+
+def read_column(
+    rows: pd.DataFrame, place: int, target: np.ndarray, chosen: str | None = None
+) -> Column:
+    """Read a column as the type that the user has `chosen`, or else as a person would."""
     raw, source = rows.iloc[:, place], reference(rows, place)
-    if raw.isna().all():
-        return _unusable("It is empty in the rows used.")
-    if raw.dtype.kind == "c":
-        return _unusable("It holds complex numbers. Take their real parts or their sizes first.")
-    if raw.dtype == object and raw.map(pd.api.types.is_list_like).any():
-        return _unusable("It holds lists or other collections. Unpack them into columns first.")
-    if raw.dtype == object and raw.map(lambda cell: isinstance(cell, bytes)).any():
-        return _unusable("It holds bytes. Turn them into text with .str.decode(...) first.")
-    kind, code, note = _reading(raw, source)
-    if kind == "unusable":
-        return _unusable(note)
-    values = evaluate(code, rows=rows)
-    if kind == "number" and (infinite := int(np.isinf(values).sum())):
-        code += ".replace([np.inf, -np.inf], np.nan)"
-        values = evaluate(code, rows=rows)
-        note = f"{note} Infinite values ({infinite:,}) count as gaps.".strip()
-    if values.nunique(dropna=False) < 2:
-        return _unusable("It is the same in all the rows used, so it cannot tell them apart.")
-    if _is_id(kind, raw.name, values):
-        return _unusable(
-            "It looks like an id: nearly every row has a value of its own, so what a model "
-            "learns from it will not carry over to new rows."
+    if reason := ("It is left out." if chosen == LEFT_OUT else _obstacle(raw)):
+        return Column(LEFT_OUT, notes=[reason])
+    column = _read(raw, source, rows, chosen) if chosen else _guess(raw, source, rows, target)
+    if column is None:
+        example = str(raw.dropna().iloc[0])[:30]
+        return Column(LEFT_OUT, notes=[f"Values such as {example!r} are not of type {chosen}."])
+    if column.type == LEFT_OUT:
+        return column
+    if column.values.nunique(dropna=False) < 2:
+        return Column(LEFT_OUT, notes=["It is the same in all the rows used."])
+    if not chosen and column.kind in (NUMBER, CATEGORY) and is_id(raw.name, column.values):
+        return Column(
+            LEFT_OUT,
+            notes=[*column.notes, "It looks like an id: nearly every row has its own value."],
         )
-    if kind == "number" and values.nunique() == 1:
-        kind, code = "category", f"{code}.astype(str).fillna('(gap)')"
-        values, note = evaluate(code, rows=rows), "It has one value, so only its gaps can matter."
-    ordered = isinstance(raw.dtype, pd.CategoricalDtype) and raw.cat.ordered
-    order = [str(level) for level in raw.cat.categories] if ordered else []
-    return Column(kind, code, values, note, order)
+    return column
 
 
-def _unusable(reason: str) -> Column:
-    return Column("unusable", note=reason)
+def _obstacle(raw: pd.Series) -> str:
+    if raw.isna().all():
+        return "It is empty in the rows used."
+    if raw.dtype.kind == "c":
+        return "It holds complex numbers. Take their real parts or their sizes first."
+    if raw.dtype == object and raw.map(pd.api.types.is_list_like).any():
+        return "It holds lists or other collections. Unpack them into columns first."
+    if raw.dtype == object and raw.map(lambda cell: isinstance(cell, bytes)).any():
+        return "It holds bytes. Turn them into text with .str.decode(...) first."
+    return ""
 
 
-def _reading(raw: pd.Series, source: str) -> tuple[str, str, str]:
-    as_levels = f"{source}.astype(str).fillna('(gap)')"
-    if raw.dtype.kind in "iuf":
-        return "number", f"{source}.astype(float)", ""
-    if raw.dtype.kind == "m":
-        return "number", f"{source}.dt.total_seconds()", "Durations are read as seconds."
-    if raw.dtype.kind == "M":
-        return "date", source, ""
-    if isinstance(raw.dtype, pd.PeriodDtype):
-        return "date", f"{source}.dt.to_timestamp()", ""
+def _read(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str) -> Column | None:
+    if chosen == TEXT:
+        return _made(TEXT, f"{source}.astype(str).fillna('')", rows)
+    if chosen == CATEGORY:
+        return _as_category(raw, source, rows)
+    reader = _as_date if chosen.startswith(DATE) else _as_number
+    return reader(raw, source, rows, chosen)
+
+
+def _guess(raw: pd.Series, source: str, rows: pd.DataFrame, target: np.ndarray) -> Column:
     if raw.dtype.kind == "b" or isinstance(raw.dtype, pd.CategoricalDtype):
-        return "category", as_levels, ""
+        return _as_category(raw, source, rows)
+    if dates := _as_date(raw, source, rows, DATE):
+        return dates
     text = raw.dropna().astype(str).str.strip()
-    unread = pd.to_numeric(text, errors="coerce").isna()
-    if unread.mean() <= 1 - MOSTLY and not text.str.match(r"0\d").any():
-        note = "It is stored as text and read as numbers."
-        if unread.any():
-            example = text[unread.to_numpy()].iloc[0][:30]
-            note += f" Other values ({unread.sum():,}, such as {example!r}) count as gaps."
-        return "number", f"pd.to_numeric({source}.astype(str), errors='coerce').astype(float)", note
-    if text.str.match(WRITTEN_DATE).mean() >= MOSTLY:
-        return _date_reading(text, source)
+    padded = raw.dtype.kind == "O" and text.str.fullmatch(r"0\d+").any()
+    if not padded and (numbers := _as_number(raw, source, rows, None)):
+        reason = why_codes(raw.name, numbers.values, target)
+        if numbers.values.nunique() == 1:
+            reason = "It has one value, so only whether it is missing can matter."
+        return replace(_as_category(raw, source, rows), notes=[reason]) if reason else numbers
+    if mostly(text.str.fullmatch(r"\d\d?:[0-5]\d"), text):
+        hours = (
+            f"pd.to_timedelta({source}.astype(str) + ':00', errors='coerce') / pd.Timedelta('1h')"
+        )
+        return replace(_made(NUMBER, f"({hours})", rows), notes=["It is read as hours."])
+    if text.str.fullmatch(r"\d\d?\.? (?:de )?[^\W\d]{3,10}\.? (?:de )?(?:19|20)\d\d").all():
+        advice = "Convert it first, with a library such as dateparser."
+        return Column(LEFT_OUT, notes=[f"It looks like dates that are not in English. {advice}"])
     if text.str.count(r"\s+").mean() >= 2 and text.nunique() > len(text) / 2:
-        return "text", f"{source}.astype(str).fillna('')", ""
-    mixed = 0.2 < unread.mean() < 0.8
-    return "category", as_levels, "It mixes numbers and words; each value is a level." * bool(mixed)
+        return _made(TEXT, f"{source}.astype(str).fillna('')", rows)
+    column = _as_category(raw, source, rows)
+    if padded:
+        column.notes.append("Its leading zeros mark it as a code.")
+    elif 0.2 < pd.to_numeric(text, errors="coerce").notna().mean() < 1:
+        column.notes.append("It mixes numbers and words; each value is a level.")
+    elif text.str.match(r"\W{0,2}\d").mean() > 0.8 and text.nunique() > 30:
+        column.notes.append("Its values start with digits, but are not plain numbers or dates.")
+    return column
 
 
-def _date_reading(text: pd.Series, source: str) -> tuple[str, str, str]:
-    options = ["format='ISO8601'"]
-    if not text.str.match(r"\d{4}-").mean() >= MOSTLY:
-        try:
-            time_steps(text.to_frame("it"), "it")
-        except FekitError:
-            advice = "Convert it with pd.to_datetime(..., format=...) first."
-            return "unusable", "", f"It looks like dates, but their format is unclear. {advice}"
-        options = ["dayfirst=False", "dayfirst=True"]
-    reader = "pd.to_datetime({}, {}, errors='coerce', utc=True)"
-    unread = {o: evaluate(reader.format("text", o), text=text).isna().sum() for o in options}
-    best = min(options, key=unread.__getitem__)
-    note = "It is stored as text and read as dates."
-    if unread[best]:
-        note += f" Other values ({unread[best]:,}) count as gaps."
-    return "date", reader.format(f"{source}.astype(str)", best), note
+def _made(type_: str, code: str, rows: pd.DataFrame) -> Column:
+    return Column(type_, code, evaluate(code, rows=rows))
 
 
-def _is_id(kind: str, name: object, values: pd.Series) -> bool:
-    if values.nunique() < 0.95 * len(values) or kind in ("date", "text"):
-        return False
-    if kind == "category":
-        return True
-    whole = bool((values.dropna() % 1 == 0).all())
-    counts_rows = values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
-    return whole and (counts_rows or ID_NAME.search(str(name)) is not None)
+def _as_category(raw: pd.Series, source: str, rows: pd.DataFrame) -> Column:
+    text = raw.dropna().astype(str)
+    # New rows may come with or without missing values, and 7.0 must be the same level as 7.
+    whole = raw.dtype.kind in "iuf" and (abs(raw.dropna()) < 2**53).all()
+    cleaning = ".astype('Int64')" * bool(whole and (raw.dropna() % 1 == 0).all()) + ".astype(str)"
+    notes = []
+    if (text != text.str.strip()).any():
+        cleaning += ".str.strip()"
+    if text.str.strip().str.lower().nunique() < text.str.strip().nunique():
+        notes.append("Some levels differ only in case, and are kept apart.")
+    column = _made(CATEGORY, f"{source}{cleaning}.fillna('(missing)')", rows)
+    ordered = isinstance(raw.dtype, pd.CategoricalDtype) and raw.cat.ordered
+    order = [str(level).strip() for level in raw.cat.categories] if ordered else []
+    return replace(column, notes=notes, sentinels=sentinel_levels(column.values), order=order)
+
+
+def _as_number(
+    raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str | None
+) -> Column | None:
+    if raw.dtype.kind in "biuf":
+        column = _made(NUMBER, f"{source}.astype(float)", rows)
+    elif raw.dtype.kind == "m":
+        column = _made(NUMBER, f"{source}.dt.total_seconds()", rows)
+        column.notes.append("Durations are read as seconds.")
+    elif written := number_format(raw, DECIMAL_MARKS.get(chosen or NUMBER), insist=bool(chosen)):
+        column = _made(NUMBER, written.code(source), rows)
+        mark = " with a decimal comma" * written.decimal_comma
+        units = f", without {' and '.join(written.units[:4])}" * bool(written.units)
+        column.notes.append(f"It is stored as text and read as numbers{mark}{units}.")
+        if len({unit.rstrip("s") for unit in written.units}) > 1:
+            column.notes.append("These units are not converted into each other.")
+        if written.ambiguous:
+            read = column.values[raw.astype(str).str.contains(written.ambiguous, regex=False)]
+            column.notes.append(
+                f"The decimal mark is ambiguous: {written.ambiguous!r} is read as "
+                f"{abs(read.iloc[0]):.10g}. Change the type if that is wrong."
+            )
+        if written.ambiguous or chosen in DECIMAL_MARKS:
+            column.type = list(DECIMAL_MARKS)[written.decimal_comma]
+            column.alternatives = list(DECIMAL_MARKS)
+        _note_unread(column, raw)
+    else:
+        return None
+    if infinite := int(np.isinf(column.values).sum()):
+        column.notes.append(f"Infinite values ({infinite:,}) count as missing.")
+        _blank_out(column, "[np.inf, -np.inf]", rows)
+    column.sentinels = sentinel_numbers(column.values)
+    if column.sentinels:
+        column.alternatives.append(NO_SENTINELS)
+        count = column.values.isin(column.sentinels).sum()
+        which = f"{' and '.join(f'{value:.10g}' for value in column.sentinels)} ({count:,} rows)"
+        if chosen == NO_SENTINELS:
+            column.type = chosen
+            column.notes.append(f"{which} counts as missing.")
+            _blank_out(column, repr(column.sentinels), rows)
+        else:
+            column.notes.append(f"{which} may be a sentinel for missing, but counts as a number.")
+    return column
+
+
+def _blank_out(column: Column, values: str, rows: pd.DataFrame) -> None:
+    column.code += f".replace({values}, np.nan)"
+    column.values = evaluate(column.code, rows=rows)
+
+
+def _as_date(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str) -> Column | None:
+    if raw.dtype.kind == "M":
+        column = _made(DATE, source, rows)
+        if raw.dt.tz is not None:
+            column.notes.append(f"Hours and weekdays are those of {raw.dt.tz}.")
+    elif isinstance(raw.dtype, pd.PeriodDtype):
+        column = _made(DATE, f"{source}.dt.to_timestamp()", rows)
+    elif (
+        raw.dtype.kind in "iuf"
+        and "date" in words_of(raw.name)
+        and raw.dropna().between(2e4, 6e4).all()
+    ):
+        column = _made(DATE, f"pd.to_datetime({source}, unit='D', origin='1899-12-30')", rows)
+        column.notes.append("It is read as a spreadsheet's serial dates.")
+    elif raw.dtype.kind in "iuf":
+        if not raw.dropna().between(1900_01_01, 2100_12_31).all() or (raw % 1).any():
+            return None
+        code = f"pd.to_datetime({source}.astype('Int64').astype(str), format='%Y%m%d', "
+        column = _made(DATE, code + "errors='coerce')", rows)
+        column.notes.append("Its digits are read as year, month and day.")
+        if column.values.count() < raw.count():
+            return None
+    elif written := date_format(raw, DAY_ORDERS.get(chosen)):
+        column = _made(DATE, written.code(source), rows)
+        column.notes.append("It is stored as text and read as dates.")
+        if written.has_zones:
+            utc = raw.astype(str).str.contains(r"(?:Z|UTC|\+00:?00)\s*$")[raw.notna()].all()
+            clock = "UTC" if utc else "the local time, as written before the offset"
+            column.notes.append(f"Hours and weekdays are those of {clock}.")
+        if written.ambiguous:
+            column.notes.append(
+                f"The order of day and month is ambiguous, and the "
+                f"{'day' if written.day_first else 'month'} is taken to come first. "
+                "Change the type if that is wrong."
+            )
+        if written.ambiguous or chosen in DAY_ORDERS:
+            column.type = list(DAY_ORDERS)[written.day_first]
+            column.alternatives = list(DAY_ORDERS)
+        _note_unread(column, raw)
+    else:
+        return None
+    column.sentinels = sentinel_dates(column.values)
+    if column.sentinels:
+        column.notes.append(f"{column.sentinels[0]} may be a sentinel for missing.")
+    return column
+
+
+def _note_unread(column: Column, raw: pd.Series) -> None:
+    unread = raw[raw.notna().to_numpy() & column.values.isna().to_numpy()]
+    if len(unread):
+        example = str(unread.iloc[0])[:30]
+        column.notes.append(
+            f"Other values ({len(unread):,}, such as {example!r}) count as missing."
+        )

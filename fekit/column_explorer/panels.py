@@ -14,6 +14,7 @@ from fekit.column_explorer.columns import Column
 from fekit.widgets import COLOURS
 
 MOST_BARS = 12
+NARROWEST_AXIS = 0.04
 BEFORE, AFTER = COLOURS[0], COLOURS[1]
 
 
@@ -46,8 +47,8 @@ def draw_before(axes: Axes, label: str, column: Column) -> None:
     else:
         _histogram(axes, values, BEFORE, drawable(label))
         title = _shape(values)
-    gaps = values.isna().sum()
-    axes.set_title(f"Before: {title}" + f", gaps {gaps:,}" * bool(gaps))
+    missing = values.isna().sum()
+    axes.set_title(f"Before: {title}" + f", {missing:,} missing" * bool(missing))
 
 
 def draw_after(axes: Axes, treatment: str, features: pd.DataFrame) -> None:
@@ -66,14 +67,34 @@ def draw_after(axes: Axes, treatment: str, features: pd.DataFrame) -> None:
     axes.set_title(f"After: {title}")
 
 
-def draw_scores(axes: Axes, scores: pd.DataFrame, measure: str, verdict: str) -> None:
-    axes.plot([0, 1], scores.to_numpy().T, color="0.6", linewidth=1)
+def draw_scores(
+    axes: Axes, scores: pd.DataFrame, measure: str, verdict: str, reference: str
+) -> None:
+    """`reference` names the dashed line: the mean score without the column."""
+    axes.plot([0, 1], scores[["before", "after"]].to_numpy().T, color="0.6", linewidth=1)
     for place, (side, colour) in enumerate((("before", BEFORE), ("after", AFTER))):
         axes.scatter([place] * len(scores), scores[side], color=colour, zorder=3)
     axes.set(xlim=(-0.3, 1.3), xlabel="one line for each fold", ylabel=f"{measure}, held-out rows")
     axes.set_xticks([0, 1], ["before", "after"])
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.set_title(verdict)
+    # On a narrower axis, a change in the fourth digit would look like a finding.
+    low, high = axes.get_ylim()
+    margin = max(NARROWEST_AXIS - (high - low), 0) / 2
+    low, high, without = low - margin, high + margin, scores["without"].mean()
+    if low - (high - low) < without < high + (high - low):
+        axes.axhline(without, color="black", linestyle="--", linewidth=1)
+        axes.annotate(
+            reference,
+            (0.5, without),
+            ha="center",
+            va="top",
+            size=8,
+            xytext=(0, -3),
+            textcoords="offset points",
+        )
+        low, high = min(low, without - (high - low) / 8), max(high, without + (high - low) / 20)
+    axes.set_ylim(low, high)
 
 
 def draw_message(axes: Axes, message: str) -> None:

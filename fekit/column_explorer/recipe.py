@@ -1,11 +1,12 @@
-"""Write the whole experiment as code to paste. The explorer's scores come from running it."""
+"""Write an experiment, or the finished pipeline, as code to paste. Scores come from running it."""
 
+from collections.abc import Iterable
 from pprint import pformat
 
 from fekit.column_explorer.code import with_imports
-from fekit.column_explorer.columns import Column
-from fekit.column_explorer.problem import Problem
-from fekit.column_explorer.treatments import FILL, SCALE, Treatment, one_hot
+from fekit.column_explorer.columns import DATE, TEXT
+from fekit.column_explorer.table import Table
+from fekit.column_explorer.treatments import Steps, Treatment
 
 # For amounts, and for classes.
 MODELS = {
@@ -16,51 +17,92 @@ MODELS = {
         "HistGradientBoostingClassifier(max_iter=40, max_depth=4, random_state=0)",
     ),
 }
+# The names that the code defines, besides its functions and imports.
+VARIABLES = {"rows", "X", "y", "folds", "scoring", "scores", "before", "after", "others"} | {
+    "group", "step", "features", "pipeline", "score", "means", "days", "length", "np", "pd"
+}  # fmt: skip
 
 
-def write_recipe(
-    problem: Problem,
-    label: str,
-    column: Column,
-    treatment: Treatment,
-    model: str,
-    others: dict[str, list[str]],
-) -> str:
-    """`others` names the further columns to use, under "numbers" and "categories"."""
-    lines = [*problem.lines, f"X = {column.code}.to_frame({label!r})"]
-    # Dates and text go to their first step as a Series.
-    parts = [f"(treatment, {label if column.kind in ('date', 'text') else [label]!r})"]
-    cleaning = {
-        "numbers": ".astype(float).replace([np.inf, -np.inf], np.nan)",
-        "categories": ".astype(str).fillna('(gap)')",
-    }
-    steps = {
-        "numbers": f"make_pipeline({FILL}, {SCALE})",
-        "categories": one_hot("max_categories=10"),
-    }
-    for group, names in others.items():
-        if names:
-            listed = pformat(names, width=80, compact=True).replace(
-                "\n", "\n" + " " * (len(group) + 3)
-            )
-            lines += [f"{group} = {listed}", f"X[{group}] = rows[{group}]{cleaning[group]}"]
-            parts.append(f"({steps[group]}, {group})")
+def write_experiment(
+    table: Table, label: str, treatment: Treatment, model: str, others: dict[str, Steps]
+) -> list[str]:
+    """Lines that score a column before and after a treatment, beside the `others`."""
+    lines = [
+        *table.problem.lines,
+        *_definitions(table, [label, *others], [*treatment, *others.values()]),
+    ]
     for name, side in zip(("before", "after"), treatment, strict=True):
-        lines += ["", side.helper, ""] if side.helper else [""]
         lines += [f"{name} = make_pipeline(", *(f"    {step}," for step in side.steps), ")"]
-    neighbours = min(15, max(len(problem.rows) // 20, 1))
-    predictor = MODELS[model][problem.classes].format(k=neighbours)
-    lines += [
+    if others:
+        lines += ["others = [", *_parts(table, others), "]"]
+    part = f"(treatment, {_selector(table, [label])}){', *others' * bool(others)}"
+    return [
+        *lines,
+        "X = read_columns(rows)",
         "",
         "def score(treatment):",
-        "    features = make_column_transformer(",
-        *(f"        {part}," for part in parts),
-        "        sparse_threshold=0,",
-        "    )",
-        f"    model = make_pipeline(features, {predictor})",
-        f"    return cross_val_score(model, X, y, cv=folds, scoring={problem.scoring!r})",
+        f"    features = make_column_transformer({part}, sparse_threshold=0)",
+        f"    model = make_pipeline(features, {_predictor(table, model)})",
+        "    return cross_val_score(model, X, y, cv=folds, scoring=scoring)",
         "",
-        "scores = pd.DataFrame({'before': score(before), 'after': score(after)})",
-        "scores",
+        "scores = pd.DataFrame({'before': score(before), 'after': score(after)}).dropna()",
+        "means = scores.mean()",
+        f'print(f"{table.problem.measure} {{means.before:z.3f}} → {{means.after:z.3f}}")',
     ]
-    return with_imports("\n".join(lines))
+
+
+def write_pipeline(table: Table, treatments: dict[str, Steps], model: str) -> list[str]:
+    """Lines that build one pipeline, from the table as it came to the prediction, and score it."""
+    return [
+        *table.problem.lines,
+        *_definitions(table, treatments, treatments.values()),
+        "features = make_column_transformer(",
+        *_parts(table, treatments),
+        "    sparse_threshold=0,",
+        ")",
+        "pipeline = make_pipeline(",
+        "    FunctionTransformer(read_columns),",
+        "    features,",
+        f"    {_predictor(table, model)},",
+        ")",
+        "scores = cross_val_score(pipeline, rows, y, cv=folds, scoring=scoring)",
+        f'print(f"{table.problem.measure} {{np.nanmean(scores):z.3f}}")',
+    ]
+
+
+def as_code(source: str, lines: list[str]) -> str:
+    """`source` is an expression for the user's table."""
+    return with_imports("\n".join([f"rows = {source}", *lines]))
+
+
+def _definitions(table: Table, labels: Iterable[str], steps: Iterable[Steps]) -> list[str]:
+    lines = ["", "def read_columns(rows):", "    return pd.DataFrame({"]
+    lines += [f"        {label!r}: {table.column(label).code}," for label in labels]
+    lines += ["    })", ""]
+    for helper in dict.fromkeys(each.helper for each in steps if each.helper):
+        lines += [helper, ""]
+    return lines
+
+
+def _parts(table: Table, treatments: dict[str, Steps]) -> list[str]:
+    """Columns with the same steps share them, except where a step takes a single Series."""
+    shared: dict[tuple[str, str], list[str]] = {}
+    for label, steps in treatments.items():
+        alone = label if table.column(label).kind in (DATE, TEXT) else ""
+        shared.setdefault((", ".join(steps.steps), alone), []).append(label)
+    return [
+        f"    (make_pipeline({steps}),\n     {_selector(table, labels)}),"
+        for (steps, _), labels in shared.items()
+    ]
+
+
+def _selector(table: Table, labels: list[str]) -> str:
+    if table.column(labels[0]).kind in (DATE, TEXT):
+        return repr(labels[0])
+    return pformat(labels, width=90, compact=True).replace("\n", "\n     ")
+
+
+def _predictor(table: Table, model: str) -> str:
+    smallest = min(len(fit) for fit, _ in table.problem.folds)
+    neighbours = max(min(15, len(table.problem.rows) // 20, smallest), 1)
+    return MODELS[model][table.problem.classes].format(k=neighbours)

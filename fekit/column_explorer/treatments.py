@@ -6,7 +6,7 @@ from fekit.column_explorer.columns import Column
 
 FILL = "SimpleImputer(strategy='median', keep_empty_features=True)"
 SCALE = "StandardScaler()"
-FEW_LEVELS = 30
+FEW_LEVELS, MOST_LEVELS = 30, 100
 DAYS = """def days(dates):
     start = pd.Timestamp('2000-01-01', tz=dates.dt.tz)
     return ((dates - start) / pd.Timedelta(days=1)).to_frame('days')"""
@@ -27,6 +27,9 @@ class Treatment(NamedTuple):
     after: Steps
 
 
+ELAPSED = Steps("elapsed days", ["FunctionTransformer(days)", FILL, SCALE], DAYS)
+
+
 def one_hot(option: str = f"max_categories={FEW_LEVELS}") -> str:
     return f"OneHotEncoder({option}, handle_unknown='infrequent_if_exist', sparse_output=False)"
 
@@ -37,9 +40,18 @@ def treatments_for(column: Column, classes: bool) -> dict[str, Treatment]:
         "category": lambda column: _for_categories(column, classes),
         "date": _for_dates,
         "text": _for_text,
-        "unusable": lambda column: [],
+        "left out": lambda column: [],
     }[column.kind](column)
     return {treatment.after.name: treatment for treatment in offered}
+
+
+def plain_steps(column: Column) -> Steps | None:
+    """What a column gets when it only stands beside the one being tried."""
+    return {
+        "number": Steps("standardised", [FILL, SCALE]),
+        "category": Steps("one-hot", [one_hot()]),
+        "date": ELAPSED,
+    }.get(column.kind)
 
 
 def _for_numbers(column: Column) -> list[Treatment]:
@@ -60,15 +72,19 @@ def _for_numbers(column: Column) -> list[Treatment]:
     for name, strategy in (("equal counts", "quantile"), ("equal widths", "uniform")):
         bins = f"KBinsDiscretizer(5, strategy={strategy!r}, encode='onehot-dense')"
         after.append(Steps(f"bin: {name}", [FILL, bins]))
-    if values.nunique() <= FEW_LEVELS:
-        after.append(Steps("encode: one-hot", [one_hot()]))
+    if values.nunique() <= MOST_LEVELS and values.nunique() <= max(FEW_LEVELS, len(values) / 5):
+        after.append(Steps("encode: one-hot", [one_hot(f"max_categories={MOST_LEVELS}")]))
     fills = {
-        "median and a gap flag": "strategy='median', add_indicator=True",
+        "median and a missing flag": "strategy='median', add_indicator=True",
         "mean": "strategy='mean'",
         "zero": "strategy='constant', fill_value=0",
     }
     filled = Steps("median-filled", [FILL, SCALE])
     scalers = {"z-score": SCALE, "min-max": "MinMaxScaler()", "robust": "RobustScaler()"}
+    if column.sentinels and values.isin(column.sentinels).any():
+        blank = f"FunctionTransformer(pd.DataFrame.replace, kw_args={_blanks(column.sentinels)})"
+        flagged = "SimpleImputer(strategy='median', add_indicator=True, keep_empty_features=True)"
+        after.insert(0, Steps("impute: sentinels as missing", [blank, flagged, SCALE]))
     return [
         *(Treatment(plain, steps) for steps in after),
         *(
@@ -85,6 +101,10 @@ def _for_numbers(column: Column) -> list[Treatment]:
     ]
 
 
+def _blanks(sentinels: list[float]) -> str:
+    return f"{{'to_replace': {sentinels!r}, 'value': np.nan}}"
+
+
 def _for_categories(column: Column, classes: bool) -> list[Treatment]:
     unseen = "handle_unknown='use_encoded_value', unknown_value=-1"
     codes = Steps("alphabetical codes", [f"OrdinalEncoder({unseen})", SCALE])
@@ -92,7 +112,7 @@ def _for_categories(column: Column, classes: bool) -> list[Treatment]:
     kind = "" if classes else "target_type='continuous', "
     folds = f"{'Stratified' * classes}KFold(3, shuffle=True, random_state=0)"
     after = [
-        Steps("encode: one-hot", [one_hot()]),
+        Steps("encode: one-hot", [one_hot(f"max_categories={MOST_LEVELS}")]),
         Steps("encode: one-hot, rare levels pooled", [one_hot("min_frequency=0.02")]),
         Steps("encode: target mean, cross-fitted", [f"TargetEncoder({kind}cv={folds})", SCALE]),
     ]
@@ -103,7 +123,6 @@ def _for_categories(column: Column, classes: bool) -> list[Treatment]:
 
 
 def _for_dates(column: Column) -> list[Treatment]:
-    elapsed = Steps("elapsed days", ["FunctionTransformer(days)", FILL, SCALE], DAYS)
     parts = {"month": "month", "weekday": "day_of_week", "hour": "hour", "year": "year"}
     varying = {
         n: part for n, part in parts.items() if getattr(column.values.dt, part).nunique() > 1
@@ -115,18 +134,19 @@ def _for_dates(column: Column) -> list[Treatment]:
     after = []
     for group in groups:
         entries = ", ".join(f"{name!r}: dates.dt.{varying[name]}" for name in group)
-        helper = f"def parts(dates):\n    return pd.DataFrame({{{entries}}})"
-        steps = ["FunctionTransformer(parts)", one_hot("max_categories=60")]
+        function = f"{'_'.join(group)}_of"
+        helper = f"def {function}(dates):\n    return pd.DataFrame({{{entries}}})"
+        steps = [f"FunctionTransformer({function})", one_hot("max_categories=60")]
         after.append(Steps(f"date parts: {', '.join(group)}", steps, helper))
     for name, period in (("hour", 24), ("month", 12)):
         if name in varying:
             helper = (
-                f"def circle(dates):\n    angle = 2 * np.pi * dates.dt.{name} / {period}\n"
+                f"def {name}_circle(dates):\n    angle = 2 * np.pi * dates.dt.{name} / {period}\n"
                 "    return pd.DataFrame({'sine': np.sin(angle), 'cosine': np.cos(angle)})"
             )
-            steps = ["FunctionTransformer(circle)", FILL]
+            steps = [f"FunctionTransformer({name}_circle)", FILL]
             after.append(Steps(f"date parts: {name} on a circle", steps, helper))
-    return [Treatment(elapsed, steps) for steps in after]
+    return [Treatment(ELAPSED, steps) for steps in after]
 
 
 def _for_text(column: Column) -> list[Treatment]:

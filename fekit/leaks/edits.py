@@ -39,7 +39,7 @@ def with_column(data: pd.DataFrame, name: Hashable, column: pd.Series) -> pd.Dat
 
 
 class Scrambler:
-    """Gives chosen rows other values, and leaves the table's shape, order and gaps alone."""
+    """Gives chosen rows other values, and keeps the table's shape, order and missing values."""
 
     def __init__(
         self, data: pd.DataFrame, target: Hashable, time: Hashable, steps: np.ndarray | None
@@ -52,7 +52,7 @@ class Scrambler:
                 continue
             levels = Levels(column)
             if name == target or order is None or not _tells_time(levels, order):
-                is_key = name != target and _looks_like_key(levels)
+                is_key = name != target and (_looks_like_key(levels) or _orders(levels, steps))
                 self._columns.append((place, levels, levels.distant(), is_key))
         self.has_keys = any(is_key for *_, is_key in self._columns)
 
@@ -83,6 +83,17 @@ def _looks_like_key(levels: Levels) -> bool:
         return False
     measured = levels.column.dtype.kind in "iu" and (np.bincount(levels.codes) == 1).any()
     return not measured
+
+
+def _orders(levels: Levels, steps: np.ndarray | None) -> bool:
+    """Is the table sorted by this column before the time, or in time order within its values?"""
+    if steps is None or levels.count > 0.9 * len(steps) or (np.diff(steps) >= 0).all():
+        return False
+    if np.count_nonzero(np.diff(levels.codes)) < len(steps) / 2:
+        return True
+    order = np.argsort(levels.codes, kind="stable")
+    codes = levels.codes[order]
+    return bool((np.diff(steps[order])[(codes[1:] == codes[:-1]) & (codes[1:] >= 0)] >= 0).all())
 
 
 def random_patterns(count: int, rng: np.random.Generator) -> np.ndarray:

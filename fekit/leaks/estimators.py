@@ -19,7 +19,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import FunctionTransformer, TargetEncoder
-from sklearn.utils import _safe_indexing
+from sklearn.utils import _safe_indexing, get_tags
 
 # What a step is fitted on, computed only if it is needed.
 Inputs = Callable[[], Any]
@@ -35,19 +35,37 @@ MAY_PASS_ON_A_TARGET = (
 
 
 def feature_steps(estimator: Any) -> Any:
-    """The estimator without its final predictor, or None if nothing else is left."""
+    """The estimator without its samplers and final predictor, or None if nothing else is left."""
     if isinstance(estimator, GridSearchCV | RandomizedSearchCV):
         return feature_steps(getattr(estimator, "best_estimator_", estimator.estimator))
     if isinstance(estimator, TransformedTargetRegressor):
         return feature_steps(estimator.regressor)
     if isinstance(estimator, Pipeline):
         *steps, (name, last) = estimator.steps
+        steps = [(label, step) for label, step in steps if not hasattr(step, "fit_resample")]
         predicts = hasattr(last, "predict") and not isinstance(last, Pipeline)
         kept = None if predicts and isinstance(last, MAY_PASS_ON_A_TARGET) else feature_steps(last)
         steps += [] if kept is None else [(name, kept)]
         return Pipeline(steps) if steps else None
     transforms = hasattr(estimator, "transform") or hasattr(estimator, "fit_transform")
-    return estimator if transforms else None
+    return estimator if transforms and not hasattr(estimator, "fit_resample") else None
+
+
+def parts_of(estimator: Any) -> list[Any]:
+    """The estimator and those inside it, in the order in which a pipeline runs them."""
+    if isinstance(estimator, list | tuple):
+        return [part for item in estimator for part in parts_of(item)]
+    if isinstance(estimator, type) or not hasattr(estimator, "fit"):
+        return []
+    settings = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
+    return [estimator, *parts_of(list(settings.values()))]
+
+
+def needs_target(estimator: Any) -> bool:
+    try:
+        return bool(get_tags(estimator).target_tags.required)
+    except (AttributeError, TypeError):
+        return False
 
 
 def transformed(fitted: Any, table: Any) -> Any:
@@ -89,7 +107,7 @@ def with_honest_steps_frozen(unfitted: Any, fitted: Any, inputs: Inputs, answers
     elif isinstance(copy, FeatureUnion):
         members = dict(fitted.transformer_list)
         copy.transformer_list = [(n, frozen(part, members[n])) for n, part in copy.transformer_list]
-    elif _has_learned(fitted) and (_is_honest(copy) or _ignores_target(copy, inputs, answers)):
+    elif has_learned(fitted) and (_is_honest(copy) or _ignores_target(copy, inputs, answers)):
         return FrozenEstimator(fitted)
     return copy
 
@@ -108,7 +126,7 @@ def _ignores_target(step: Any, inputs: Inputs, answers: Any) -> bool:
         return False
     try:
         table = inputs()
-        told = clone(step, safe=False).fit_transform(deepcopy(table), answers.copy())
+        told = clone(step, safe=False).fit_transform(deepcopy(table), deepcopy(answers))
         untold = clone(step, safe=False).fit(deepcopy(table), None).transform(deepcopy(table))
         return pd.DataFrame(told).equals(pd.DataFrame(untold))
     except Exception:
@@ -122,5 +140,5 @@ def _is_honest(step: Any) -> bool:
     )
 
 
-def _has_learned(step: Any) -> bool:
+def has_learned(step: Any) -> bool:
     return any(name.endswith("_") for name in getattr(step, "__dict__", ()))

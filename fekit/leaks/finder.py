@@ -1,103 +1,121 @@
 """Run the experiments that suit the user's features, and write the report."""
 
-from collections.abc import Hashable
+import sys
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from tqdm import tqdm
 
 from fekit.errors import FekitError
+from fekit.leaks.blind_spots import BlindSpots
+from fekit.leaks.chance import Randomness
+from fekit.leaks.cures import cures_for
+from fekit.leaks.estimators import needs_target, parts_of
+from fekit.leaks.leave_one_out import find_leave_one_out
 from fekit.leaks.other_rows import RowSearch
-from fekit.leaks.outputs import Output, plain_values
+from fekit.leaks.outputs import plain_values
+from fekit.leaks.outside import Variable, outside_variables
 from fekit.leaks.own_target import OwnTargetSearch
-from fekit.leaks.report import LeakReport
-from fekit.leaks.subjects import function_subject, transformer_subjects
+from fekit.leaks.report import Leak, LeakReport, listed
+from fekit.leaks.subjects import Bench, Subject
 from fekit.leaks.suspicions import find_suspicions
-from fekit.user_table import named_column, require_table, time_steps
+from fekit.leaks.timeline import Timeline, read_side_tables
+from fekit.leaks.transformers import fit_subjects
+from fekit.leaks.unknown_targets import UnknownTargetSearch
+from fekit.user_table import named_column, pandas_table
 
 FEWEST_ROWS = 4
+QUIET_SECONDS = 5
+# In a column's standard deviations. A solver stops when its whole batch is close enough.
+BATCH_ROUNDING, SOLVER_TOLERANCE = 1e-5, 1e-2
 
 
 def find_leaks(
-    features: Any, data: pd.DataFrame, *, target: Hashable, time: Hashable | None = None
+    features: Any,
+    data: Any,
+    *,
+    target: Hashable,
+    time: Hashable | None = None,
+    horizon: Any = None,
+    tables: Mapping[str, Any] | None = None,
+    target_in_X: bool | None = None,
+    progress: bool = True,
 ) -> LeakReport:
     """Find features that use what will not be known when a prediction is made.
 
-    `features` is a function from the table (target included) to a frame with the same index,
-    or a scikit-learn transformer or pipeline. `target` and `time` are column names. Neither
-    `features` nor `data` is changed.
+    Rows are changed or removed, and the features are watched. Nothing that you pass is changed.
 
-    The report's `.leaks` each have a `.column`, `.evidence`, `.cure` and one `.kind`:
-    "target" (reads its own row's target), "future" (with `time`: reads later rows) or
-    "other_rows" (without `time`: depends on the rows it is computed with).
+    Parameters
+    ----------
+    features : callable, transformer or pipeline
+        A function from the table, target included, to its features, or to `X, y`.
+    data : pandas or polars DataFrame
+        The rows to experiment on.
+    target : str
+        The column to predict.
+    time : str, optional
+        The column or index level that says when each row is predicted. Later rows are then
+        unknown, and so are the targets of the same time. Earlier rows may be read.
+    horizon : int or duration, optional
+        How long a target takes to become known: a number of distinct times, or a duration such
+        as `"7D"`. With 0, other rows' targets are known at once. The default is one step,
+        or more if the target is seen to be a formula of another column's later rows.
+    tables : dict, optional
+        Side tables, which `features` gets as keyword arguments and which are cut at the same
+        times as `data`. Write `(table, column)` to name the time at which a row becomes known,
+        or `(table, None)` for a table that is known in advance.
+    target_in_X : bool, optional
+        Whether a transformer gets the target among its input columns. By default it does if it
+        needs it, or if with `time` it makes lags or windows of it.
+    progress : bool, default True
+        Show a count of the experiments once they have taken five seconds.
+
+    Returns
+    -------
+    LeakReport
+        The findings in `.leaks`, and the verdict in `.passed`.
+
+    Examples
+    --------
+    >>> data = pd.DataFrame({"day": range(8), "sold": [3, 1, 4, 1, 5, 9, 2, 6]})
+    >>> def features(table):
+    ...     return pd.DataFrame({"lag 1": table["sold"].shift(1), "lag 2": table["sold"].shift(2)})
+    >>> find_leaks(features, data, target="sold", time="day").passed
+    True
+    >>> report = find_leaks(features, data, target="sold", time="day", horizon=2)
+    >>> [(leak.column, leak.cause) for leak in report.leaks]
+    [('lag 1', 'unknown_targets')]
     """
-    _validate(features, data, target, time)
-    notes = []
-    tally: list[str | None] = []
-    is_estimator = hasattr(features, "fit")
-    if is_estimator and (unknown := int(data[target].isna().sum())):
-        data = data[data[target].notna().to_numpy()]
+    table, notes = pandas_table(data), []
+    _validate(features, table, target, time, horizon, tables)
+    if hasattr(features, "fit") and (unknown := int(table[target].isna().sum())):
+        table = table[table[target].notna().to_numpy()]
         notes.append(f"Rows without a target ({unknown:,}) were left out, as fitting needs one.")
-    if len(data) < FEWEST_ROWS:
-        raise FekitError(f"The experiments need {FEWEST_ROWS} rows or more; data has {len(data)}.")
-    steps = None if time is None else time_steps(data, time)
-    if is_estimator:
-        training, in_use = transformer_subjects(features, data, target, time, tally)
-    else:
-        training = in_use = function_subject(features, data, tally)
-
-    passing = _target_passing_through(training.baseline, data[target], target)
-    own_target = OwnTargetSearch(training, target, passing, is_estimator)
-    own_leaks = own_target.run(steps)
-    rows = RowSearch(in_use, target, time, steps, passing)
-    row_leaks = rows.without_time() if steps is None else rows.with_time(steps)
-    accused = {leak.column for leak in own_leaks}
-
-    names = training.baseline.names
-    random = in_use.random | training.unrepeatable | rows.noise
-    unrepeatable = training.unrepeatable | in_use.unrepeatable
-    for columns, remark in [
-        (passing, "The target passes through as {}. Drop it before you fit a model."),
-        (random - unrepeatable, "Random, and tested with chance held still: {}."),
-        (unrepeatable, "Random on every call, so only tested for following the target: {}."),
-        (set(own_target.fitted_weights), "Inputs chosen or weighted by the target in fit: {}."),
-    ]:
-        if columns:
-            notes.append(remark.format(_listed([name for name in names if name in columns])))
-    if rows.loses_order:
-        notes.append(
-            "features sorts the rows and drops their index. These findings hold only if data "
-            "was in that order already; keep the index to be sure."
-        )
-    if rows.columns_vary:
-        notes.append("The set of columns depends on the rows given. Fix it on the training rows.")
-    if steps is not None and (steps < 0).any():
-        notes.append(f"Rows without a time ({(steps < 0).sum():,}) were not tested for the future.")
-    if errors := [error for error in tally if error]:
-        notes.append(
-            f"features raised {', '.join(sorted(set(errors)))} in {len(errors)} of the "
-            "experiments, which therefore show nothing."
-        )
-    if not rows.completed and not own_leaks:
-        raise FekitError(
-            f"features failed ({errors[-1]}) whenever rows were removed or changed, so it "
-            "cannot be tested. Make it work on any table with these columns."
-        )
-    return LeakReport(
-        leaks=[
-            leak
-            for leaks, order in ((own_leaks, names), (row_leaks, in_use.baseline.names))
-            for leak in sorted(leaks, key=lambda leak: order.get_loc(leak.column))
-        ],
-        suspicions=find_suspicions(training.baseline, data[target], passing | accused),
-        random_columns=[name for name in names if name in random] if random else [],
-        tried=_describe_experiments(len(data), len(names), target, time, is_estimator),
-        notes=notes,
-        calls=len(tally),
-    )
+    if len(table) < FEWEST_ROWS:
+        raise FekitError(f"The experiments need {FEWEST_ROWS} rows or more; data has {len(table)}.")
+    timeline = None if time is None else Timeline(table, target, time, horizon)
+    sides = read_side_tables({} if tables is None else tables, timeline)
+    variables = outside_variables(features)
+    with tqdm(
+        bar_format="Looking for leaks: {n} runs of the features in {elapsed}",
+        delay=QUIET_SECONDS,
+        mininterval=1,
+        leave=False,
+        disable=not progress,
+        # Jupyter paints stderr red.
+        file=sys.stdout if "ipykernel" in sys.modules else sys.stderr,
+    ) as bar:
+        bench = Bench(table, data, target, sides, Randomness(variables), bar.update)
+        return _Search(features, bench, timeline, notes).run(variables, target_in_X)
 
 
-def _validate(features: Any, data: Any, target: Hashable, time: Hashable | None) -> None:
+def _validate(
+    features: Any, data: pd.DataFrame, target: Hashable, time: Any, horizon: Any, tables: Any
+) -> None:
     if isinstance(features, type):
         raise FekitError(f"features is a class. Pass an instance: {features.__name__}().")
     if isinstance(features, pd.DataFrame) or not (callable(features) or hasattr(features, "fit")):
@@ -105,18 +123,200 @@ def _validate(features: Any, data: Any, target: Hashable, time: Hashable | None)
             "features must be the function or transformer that computes the features, "
             f"not a {type(features).__name__}."
         )
-    require_table(data)
+    if hasattr(features, "fit"):
+        try:
+            clone(features, safe=False)
+        except (AttributeError, RuntimeError, TypeError) as error:
+            raise FekitError(
+                f"features cannot be copied, as cross-validation would need too: {error}. "
+                "`__init__` must store each setting unchanged, under its own name."
+            ) from error
     if named_column(data, target, "target").nunique() < 2:
         raise FekitError(f"target={target!r} holds fewer than two different values.")
     if isinstance(time, Hashable) and time == target:
         raise FekitError("time and target must be different columns.")
+    if horizon is not None and time is None:
+        raise FekitError("horizon= counts from each row's time, so it needs time= too.")
+    if tables is not None and hasattr(features, "fit"):
+        raise FekitError("A transformer takes no side tables. Pass the function that joins them.")
 
 
-def _target_passing_through(output: Output, column: pd.Series, target: Hashable) -> set[Hashable]:
+class _Search:
+    def __init__(
+        self, features: Any, bench: Bench, timeline: Timeline | None, notes: list[str]
+    ) -> None:
+        self.features, self.bench, self.timeline, self.notes = features, bench, timeline, notes
+        self.is_estimator = hasattr(features, "fit")
+        self.parts = parts_of(features) if self.is_estimator else []
+
+    def run(self, variables: list[Variable], target_in_X: bool | None) -> LeakReport:
+        bench, timeline = self.bench, self.timeline
+        training, in_use, passing = self._subjects(target_in_X)
+        blind = BlindSpots(in_use, variables, timeline is not None)
+        blind.search(passing)
+        iterates = any(hasattr(part, "tol") for part in self.parts if hasattr(part, "transform"))
+        tolerance = SOLVER_TOLERANCE if iterates else BATCH_ROUNDING
+        rows = RowSearch(in_use, timeline, passing | blind.detached, tolerance)
+        if rows.loses_order and in_use.assumed_order:
+            raise FekitError(
+                "features sorts the rows, and its result has nothing that says which is which. "
+                "Return the time and the key columns too."
+            )
+        own = OwnTargetSearch(training, passing, self.is_estimator)
+        own.run(timeline.steps if timeline else None)
+        rows.with_time(timeline.steps) if timeline else rows.without_time()
+        target_leaks = self._with_other_targets(own, rows)
+        if not rows.completed and not target_leaks:
+            raise FekitError(
+                f"features failed ({bench.errors[-1]}) whenever rows were removed or changed, so "
+                "it cannot be tested. Make it work on any table with these columns."
+            )
+        blind.check_fitted_beforehand(self.features, refits=bool(own.reacting))
+        names = training.baseline.names
+        random = in_use.random | training.unrepeatable | rows.noise
+        self._add_notes(names, passing, random - in_use.unrepeatable, own, rows)
+        leaks = [
+            replace(found[name], cures=cures_for(found[name].cause, timeline, self.is_estimator))
+            for found, order in ((target_leaks, names), (rows.leaks, in_use.baseline.names))
+            for name in sorted(found, key=order.get_loc)
+        ]
+        # An honest lag of a slow series predicts well, and the experiments have cleared it.
+        accused = passing | set(target_leaks) | set(own.reacting if timeline else ())
+        return LeakReport(
+            leaks=leaks,
+            suspicions=find_suspicions(training.baseline, bench.data[bench.target], accused),
+            random_columns=[name for name in names if name in random] if random else [],
+            tried=self._tried(len(names)),
+            notes=self.notes,
+            calls=bench.calls,
+            untested=blind.reasons + self._unfinished(own, rows, training),
+        )
+
+    def _subjects(self, target_in_X: bool | None) -> tuple[Subject, Subject, set[Hashable]]:
+        """The features as trained and as used, and those that are just the target itself."""
+        target = self.bench.target
+        if self.is_estimator:
+            time = self.timeline.name if self.timeline else None
+            fitted = fit_subjects(self.features, self.bench, time, target_in_X)
+            if target_in_X is None:
+                given = target not in fitted.hidden
+                self.notes.append(
+                    f"It was fitted {'with' if given else 'without'} {target!r} among its input "
+                    f"columns. If you use it otherwise, pass `target_in_X={not given}`."
+                )
+            return fitted.training, fitted.in_use, fitted.passing | _passing(fitted.training)
+        try:
+            subject = Subject(lambda t, sides: (self.features(t, **sides), None), self.bench)
+        except FekitError:
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise FekitError(f"features fails on the untouched table: {cause}") from error
+        if subject.returned_target is None:
+            return subject, subject, _passing(subject)
+        _require_the_same_target(subject)
+        return subject, subject, set()  # beside a y, a target in X is a leak
+
+    def _with_other_targets(self, own: OwnTargetSearch, rows: RowSearch) -> dict[Hashable, Leak]:
+        """Add the leaks through other rows' targets. A column keeps its largest."""
+        subject, leaks = own.subject, dict(own.leaks)
+        closed = own.settled | subject.unrepeatable
+        readers = [name for name in own.reacting if name not in closed]
+        found: dict[Hashable, Leak] = {}
+        if self.timeline:
+            search = UnknownTargetSearch(subject, self.timeline, set(readers))
+            search.in_table(rows.tie_bound_rows)
+            if self.is_estimator:
+                search.waiting -= set(rows.leaks)
+                search.in_fit()
+            search.in_side_tables(set(subject.baseline.names) - closed)
+            found = search.leaks
+        found = {n: leak for n, leak in found.items() if n not in leaks or leak.severity != "faint"}
+        unsettled = [name for name in readers if name not in found]
+        return leaks | found | find_leave_one_out(subject, unsettled)
+
+    def _unfinished(self, own: OwnTargetSearch, rows: RowSearch, training: Subject) -> list[str]:
+        errors = ", ".join(sorted(set(self.bench.errors)))
+        reasons = [
+            f"features raised {errors} whenever {experiment}. Make it work on any table with "
+            "these columns."
+            for experiment, completed in [
+                ("a target was changed", own.completed),
+                ("rows were removed", rows.removals),
+            ]
+            if not completed
+        ]
+        samplers = [at for at, part in enumerate(self.parts) if hasattr(part, "fit_resample")]
+        later = self.parts[samplers[0] :] if samplers else []
+        if own.reacting and any(needs_target(p) and hasattr(p, "transform") for p in later):
+            reasons.append(
+                "A step after the sampler reads the target, and a copy of a row would hand the "
+                "row its own target. Move that step before the sampler."
+            )
+        return reasons
+
+    def _add_notes(
+        self, names: pd.Index, passing: set, random: set, own: OwnTargetSearch, rows: RowSearch
+    ) -> None:
+        for columns, remark in [
+            (passing, "The target passes through as {}. Drop it before you fit a model."),
+            (random, "Random, and tested with the random numbers fixed: {}."),
+            (set(own.fitted_weights), "Inputs chosen or weighted by the target in fit: {}."),
+        ]:
+            if columns:
+                self.notes.append(remark.format(listed([n for n in names if n in columns])))
+        if any(hasattr(part, "fit_resample") for part in self.parts):
+            self.notes.append(
+                "Samplers were skipped: a pipeline applies them to training rows only."
+            )
+        if self.timeline and self.timeline.span:
+            source, steps = self.timeline.span
+            self.notes.append(
+                f"The target is computed from {source!r} up to {steps} steps ahead, so it was "
+                f"tested with `horizon={steps}`."
+            )
+        elif self.timeline and self.timeline.is_assumed and own.reacting:
+            self.notes.append(
+                "A target was taken to be known one step after its row. If it spans more, or "
+                "arrives late, pass `horizon=`."
+            )
+        if rows.columns_vary:
+            self.notes.append("The set of columns depends on the rows given. Fix it in training.")
+        if self.timeline and (undated := int((self.timeline.steps < 0).sum())):
+            self.notes.append(f"Rows without a time ({undated:,}) were not tested for the future.")
+        if errors := self.bench.errors:
+            self.notes.append(
+                f"features raised {', '.join(sorted(set(errors)))} in {len(errors)} of the "
+                "experiments, which therefore show nothing."
+            )
+
+    def _tried(self, columns: int) -> list[str]:
+        bench, timeline = self.bench, self.timeline
+        watched = f"{columns:,} feature{'s' * (columns > 1)} of {len(bench.data):,} rows"
+        removed = "Fitted once, then removed" if self.is_estimator else "Removed"
+        lines = [
+            f"Changed {bench.target!r}{' and refitted' * self.is_estimator}, watching {watched}."
+        ]
+        if timeline is None:
+            lines.append(
+                f"{removed} half of the rows, or all but one. Without time=, nothing was tested "
+                "for the future."
+            )
+        else:
+            lines.append(f"Changed the targets not yet known, with horizon={timeline.horizon!r}.")
+            lines.append(f"{removed} the rows after several values of {timeline.name!r}.")
+        for name, side in bench.sides.items():
+            uncut = f"Took all of {name!r} as known in advance."
+            lines.append(uncut if side.time is None else f"Cut {name!r} by {side.time!r} likewise.")
+        return [*lines, "Scored features one at a time as predictors of the target."]
+
+
+def _passing(subject: Subject) -> set[Hashable]:
     """The target under its own name, or behind a ColumnTransformer's prefix, and unchanged."""
+    output, target = subject.baseline, subject.bench.target
     if isinstance(output.names, pd.RangeIndex) and (output.is_sparse or isinstance(target, str)):
         return set()
-    values = plain_values(column)[output.rows]
+    values = plain_values(subject.data[target])[output.rows]
     known = ~np.asarray(pd.isna(values))
     return {
         name
@@ -126,22 +326,15 @@ def _target_passing_through(output: Output, column: pd.Series, target: Hashable)
     }
 
 
-def _listed(names: list[Hashable]) -> str:
-    return ", ".join(map(repr, names[:5])) + (f" and {len(names) - 5} more" * (len(names) > 5))
-
-
-def _describe_experiments(
-    rows: int, columns: int, target: Hashable, time: Hashable | None, is_estimator: bool
-) -> list[str]:
-    watched = f"{columns:,} feature{'s' * (columns > 1)} of {rows:,} rows"
-    after_fit = "Fitted once, then removed" if is_estimator else "Removed"
-    removed = (
-        "half of the rows, or all but one. Without time=, nothing was tested for the future"
-        if time is None
-        else f"the rows after several values of {time!r}"
-    )
-    return [
-        f"Changed {target!r}{' and refitted' * is_estimator}, watching {watched}.",
-        f"{after_fit} {removed}.",
-        "Scored features one at a time as predictors of the target.",
-    ]
+def _require_the_same_target(subject: Subject) -> None:
+    """In `return X, y`, a y that is shifted to other rows would make every verdict wrong."""
+    target = subject.bench.target
+    column = plain_values(subject.data[target])
+    pairs = pd.DataFrame({"own": column[subject.baseline.rows], "y": subject.returned_target})
+    pairs = pairs.dropna()
+    recoded = pairs.groupby("own")["y"].nunique().max() == 1 and not pairs["y"].is_unique
+    if not recoded and pairs["y"].isin(column).all() and (pairs["own"] != pairs["y"]).mean() > 0.01:
+        raise FekitError(
+            f"The y that features returns holds the {target!r} of other rows. Add that y to data "
+            "as a column, and name it as the target."
+        )

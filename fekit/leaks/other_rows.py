@@ -11,8 +11,9 @@ import pandas as pd
 
 from fekit.leaks.edits import ROUNDS, Scrambler, in_round, random_patterns, take_turns, with_column
 from fekit.leaks.outputs import Change, Output
-from fekit.leaks.report import ABSENT, Leak, show
+from fekit.leaks.report import ABSENT, FAINT, LARGE, Leak
 from fekit.leaks.subjects import Subject
+from fekit.leaks.timeline import Tables, Timeline
 
 RANDOM_SPLITS = 8
 MOST_LONE_ROWS = 12
@@ -22,22 +23,28 @@ MOST_EXTREME_CUTS = 4
 
 
 class RowSearch:
+    """A move of less than `tolerance`, in the column's standard deviations, is no finding."""
+
     def __init__(
-        self,
-        subject: Subject,
-        target: Hashable,
-        time: Hashable,
-        steps: np.ndarray | None,
-        skip: set,
+        self, subject: Subject, timeline: Timeline | None, skip: set, tolerance: float
     ) -> None:
-        self.subject, self.data, self.target, self.time = subject, subject.data, target, time
-        self.kind = "other_rows" if time is None else "future"
+        self.subject, self.data, self.timeline = subject, subject.data, timeline
+        self.time: Hashable = timeline.name if timeline else None
+        steps = timeline.steps if timeline else None
+        self.tolerance = tolerance
         self.rng = np.random.default_rng(20_240_229)
         self.settled = set(skip) | subject.unrepeatable
-        self.leaks: list[Leak] = []
+        self.leaks: dict[Hashable, Leak] = {}
         self.columns_vary = False
-        self.completed = 0
-        self.scrambler = Scrambler(self.data, target, time, steps)
+        self.completed = self.removals = 0
+        self.tie_bound_rows: list[np.ndarray] = []
+        target = subject.bench.target
+        self.scrambler = Scrambler(self.data, target, self.time, steps)
+        self.sides = {
+            name: (side.known_from, Scrambler(side.data, target, side.time, side.known_from))
+            for name, side in subject.bench.sides.items()
+            if side.known_from is not None
+        }
         self.noise, self.loses_order = self._bound_to_position()
         # Removing rows moves these for an innocent reason, so they are tested by changing rows.
         self.shape_bound = subject.random | self.noise
@@ -49,7 +56,7 @@ class RowSearch:
         code sorts the rows and drops their index.
         """
         baseline = self.subject.baseline
-        shuffled = self.subject.reordered(self.rng.permutation(len(self.data)))
+        shuffled = self.subject.probe(self.data, self.rng.permutation(len(self.data)))
         if shuffled is None or np.array_equal(baseline.rows, shuffled.rows):
             return set(), False
         in_place = set()
@@ -66,7 +73,7 @@ class RowSearch:
         reading = {c.column for c in baseline.changes(scrambled)} if scrambled else in_place
         return (set(), True) if in_place & reading else (in_place, False)
 
-    def without_time(self) -> list[Leak]:
+    def without_time(self) -> None:
         rows = self.subject.all_rows
         halves = [rows < len(rows) // 2, rows % 2 == 0]
         halves += [self.rng.permutation(halves[0]) for _ in range(RANDOM_SPLITS)]
@@ -75,13 +82,13 @@ class RowSearch:
                 self._keep_only(kept, kept, "the other half of the rows")
         # A mode or a median survives any halving, but not being computed from one row.
         anywhere = self.rng.choice(rows, 3, replace=False)
-        for row in take_turns([anywhere, *self._gaps(), *self._extremes()], MOST_LONE_ROWS):
+        for row in take_turns([anywhere, *self._missing(), *self._extremes()], MOST_LONE_ROWS):
             self._keep_only(rows == row, rows == row, "all the other rows")
-        return self.leaks
 
-    def with_time(self, steps: np.ndarray) -> list[Leak]:
+    def with_time(self, steps: np.ndarray) -> None:
         self.shape_bound |= self._depends_on_tie_order(steps)
-        last = int(steps.max()) - 1
+        # A side table may go on after the last row.
+        last = int(steps.max()) - (not self.sides)
         cuts = list(dict.fromkeys(round(share * last) for share in SPREAD_CUTS))
         if last < len(SPREAD_CUTS) + MOST_AIMED_CUTS:
             cuts += [cut for cut in range(last + 1) if cut not in cuts]
@@ -92,45 +99,60 @@ class RowSearch:
             suspects = self._looking_ahead(steps, keys_too=False)
             if self.scrambler.has_keys:
                 suspects += self._looking_ahead(steps, keys_too=True)
-            queues = [steps[rows] for rows in (*suspects, *self._gaps())]
+            queues = [steps[rows] for rows in (*suspects, *self._missing())]
             queues = [queue[(queue >= 0) & (queue <= last)] for queue in queues]
             for cut in take_turns(queues, MOST_AIMED_CUTS):
                 if cut not in cuts:
                     self._cut(steps, cut)
         # A mode can outlast the removal of later rows, and still follow their values.
-        first_gaps = [steps[(steps >= 0) & c.isna().to_numpy()] for _, c in self.data.items()]
-        early = [last // 4, *(min(int(gaps.min()), last) for gaps in first_gaps if len(gaps))]
+        missing = [steps[(steps >= 0) & c.isna().to_numpy()] for _, c in self.data.items()]
+        early = [last // 4, *(min(int(each.min()), last) for each in missing if len(each))]
         for cut in list(dict.fromkeys(early))[:MOST_EXTREME_CUTS]:
             for end, extreme in ((0, "lowest"), (-1, "highest")):
                 table = self.scrambler.scrambled(steps > cut, end=end)
-                description = f"{self._after(steps, cut)} were given the {extreme} values"
+                description = f"{self._after(cut)} were given the {extreme} values"
                 self._experiment(table, None, (steps >= 0) & (steps <= cut), description)
-        return self.leaks
 
     def _cut(self, steps: np.ndarray, cut: int) -> None:
         kept = steps <= cut
-        self._keep_only(kept, kept & (steps >= 0), self._after(steps, cut))
+        judged = kept & (steps >= 0)
+        if not kept.all():
+            self._keep_only(kept, judged, self._after(cut))
+        for name, (known_from, scrambler) in self.sides.items():
+            later, others = known_from > cut, self._after(cut, f" of {name!r}")
+            if not later.any():
+                continue
+            sides = {name: scrambler.data[~later]}
+            output = self._experiment(self.data, None, judged, f"{others} were removed", sides)
+            if not self._is_complete(output, judged):
+                sides = {name: scrambler.scrambled(later)}
+                description = f"{others} were given other values"
+                self._experiment(self.data, None, judged, description, sides, removes=False)
 
-    def _after(self, steps: np.ndarray, cut: int) -> str:
-        if self.time in self.data.columns:
-            times = self.data[self.time].array
-        else:
-            times = self.data.index.get_level_values(self.time)
-        return f"the rows after {show(times[int(np.argmax(steps == cut))])}"
+    def _after(self, cut: int, table: str = "") -> str:
+        assert self.timeline is not None
+        return f"the rows{table} after {self.timeline.label(cut)}"
 
     def _keep_only(self, kept: np.ndarray, judged: np.ndarray, others: str) -> None:
-        baseline, rows = self.subject.baseline, np.flatnonzero(kept)
-        output = self._experiment(self.data, rows, judged, f"{others} were removed")
-        complete = (
-            output is not None and (output.places[baseline.rows] >= 0)[judged[baseline.rows]].all()
-        )
-        if complete and not self.shape_bound - self.settled:
+        output = self._experiment(self.data, np.flatnonzero(kept), judged, f"{others} were removed")
+        self.removals += output is not None
+        if self._is_complete(output, judged):
             return
-        for keys_too in (False, True):
-            table = self.scrambler.scrambled(~kept, keys_too=keys_too)
-            if keys_too and self.time in table.columns:
-                table = self._postponed(table, ~kept)
-            self._experiment(table, None, judged, f"{others} were given other values")
+        description = f"{others} were given other values"
+        self._experiment(self.scrambler.scrambled(~kept), None, judged, description)
+        table, order = self.scrambler.scrambled(~kept, keys_too=True), None
+        if self.timeline and (np.diff(kept.astype(int)) > 0).any():
+            # Under another key, a later row must still come after that key's earlier rows.
+            order = np.argsort(~kept, kind="stable")
+        if self.time in table.columns:
+            table = self._postponed(table, ~kept)
+        self._experiment(table, order, judged, description, removes=False)
+
+    def _is_complete(self, output: Output | None, judged: np.ndarray) -> bool:
+        """Could a removal be judged in all of its rows and columns?"""
+        rows = self.subject.baseline.rows
+        present = output is not None and (output.places[rows] >= 0)[judged[rows]].all()
+        return bool(present) and not self.shape_bound - self.settled
 
     def _postponed(self, table: pd.DataFrame, later: np.ndarray) -> pd.DataFrame:
         """Move later rows later still, which keeps their order in any sort."""
@@ -142,26 +164,51 @@ class RowSearch:
         return table
 
     def _experiment(
-        self, table: pd.DataFrame, rows: np.ndarray | None, judged: np.ndarray, description: str
+        self,
+        table: pd.DataFrame,
+        rows: np.ndarray | None,
+        judged: np.ndarray,
+        description: str,
+        sides: Tables | None = None,
+        removes: bool = True,
     ) -> Output | None:
-        baseline, output = self.subject.baseline, self.subject.run(table, rows)
-        if output is None:
+        """Without `removes`, `rows` only reorders the table, which is compared in that order."""
+        order = None if removes else rows
+        baseline = self.subject.baseline if order is None else self.subject.probe(self.data, order)
+        output = self.subject.run(table, rows, sides=sides) if baseline else None
+        if baseline is None or output is None:
             return None
         self.completed += 1
-        skip = self.settled if rows is None else self.settled | self.shape_bound
+        removes &= rows is not None or sides is not None
+        skip = self.settled | self.shape_bound if removes else self.settled
         changes = [*baseline.changes(output, judged, skip), *self._vanished(output, judged, skip)]
+        # With few rows left, or with extreme values, any statistic moves a long way.
+        typical = removes and judged.mean() >= 0.45
+        changes = [change for change in changes if self._is_news(change, judged, typical)]
         if changes:
             # Chance that touches few rows can slip through the first repeats.
             again = [
-                (baseline, self.subject.run(self.data)),
-                (output, self.subject.run(table, rows)),
+                (baseline, self.subject.run(self.data, order)),
+                (output, self.subject.run(table, rows, sides=sides)),
             ]
             flukes = {c.column for first, second in again if second for c in first.changes(second)}
+            self.settled |= flukes & {change.column for change in changes}
+            cause = "side_table" if sides else "later_rows" if self.timeline else "other_rows"
             for change in changes:
-                self.settled.add(change.column)
                 if change.column not in flukes:
-                    self._accuse(change, description)
+                    self._accuse(cause, change, description)
         return output
+
+    def _is_news(self, change: Change, judged: np.ndarray, typical: bool) -> bool:
+        """Is this the column's first leak, or a larger one that a faint leak was hiding?"""
+        sizes = self.subject.baseline.sizes(change)
+        if change.column not in self.leaks:
+            return bool(sizes.max() > self.tolerance)
+        usual = np.quantile(np.append(sizes, np.zeros(judged.sum() - len(sizes))), 0.9)
+        stands_out = judged.sum() >= 20 and sizes.max() > 10 * usual
+        return bool(
+            sizes.max() >= (LARGE if typical else np.inf) or stands_out and sizes.max() >= FAINT
+        )
 
     def _vanished(self, output: Output, judged: np.ndarray, skip: set) -> list[Change]:
         """Lost columns that held something. An indicator for a level that is gone held nothing."""
@@ -179,22 +226,18 @@ class RowSearch:
                 changes.append(Change(name, baseline.rows[held][:1], values[held][:1], absent))
         return changes
 
-    def _accuse(self, change: Change, experiment: str) -> None:
-        clearest = 0
-        if change.before.dtype == change.after.dtype == float:
-            with np.errstate(all="ignore"):
-                gaps = np.nan_to_num(abs(change.after - change.before), posinf=0)
-            # The first of the large ones, so that rounding cannot decide which row is shown.
-            clearest = int(np.argmax(gaps >= 0.9 * gaps.max()))
-        label = self.data.index[change.rows[clearest]]
-        values = change.before[clearest], change.after[clearest]
-        self.leaks.append(Leak.of(self.kind, change.column, label, *values, experiment))
+    def _accuse(self, cause: str, change: Change, experiment: str) -> None:
+        leak = self.subject.leak(cause, change, experiment)
+        self.leaks[change.column] = leak
+        if leak.size >= FAINT:
+            self.settled.add(change.column)
 
-    def _gaps(self) -> list[np.ndarray]:
+    def _missing(self) -> list[np.ndarray]:
         """For each column, some rows with a missing value: the likeliest to be filled in."""
-        gaps = [np.flatnonzero(column.isna()) for _, column in self.data.items()]
+        missing = [np.flatnonzero(column.isna()) for _, column in self.data.items()]
         return [
-            np.append(rows[:1], self.rng.permutation(rows[1:])[:MOST_AIMED_CUTS]) for rows in gaps
+            np.append(rows[:1], self.rng.permutation(rows[1:])[:MOST_AIMED_CUTS])
+            for rows in missing
         ]
 
     def _extremes(self) -> list[list[int]]:
@@ -209,8 +252,10 @@ class RowSearch:
         for tie_break in (-self.subject.all_rows, self.rng.random(len(steps))):
             rows = np.empty_like(steps)
             rows[np.argsort(steps, kind="stable")] = np.lexsort((tie_break, steps))
-            if output := self.subject.reordered(rows):
-                columns |= {change.column for change in self.subject.baseline.changes(output)}
+            if output := self.subject.probe(self.data, rows):
+                for change in self.subject.baseline.changes(output):
+                    columns.add(change.column)
+                    self.tie_bound_rows.append(change.rows)
         return columns
 
     def _looking_ahead(self, steps: np.ndarray, keys_too: bool) -> list[np.ndarray]:
@@ -219,12 +264,16 @@ class RowSearch:
         Every time is changed in its own pattern of rounds, so the rounds in which a feature
         moves spell out which time it reads.
         """
-        patterns = random_patterns(int(steps.max()) + 1, self.rng)
+        patterns = random_patterns(int(steps.max()) + 1 + bool(self.sides), self.rng)
         own = patterns[steps]
         moved: dict[Hashable, np.ndarray] = {}
         for number in range(ROUNDS):
             table = self.scrambler.scrambled(in_round(own, number), keys_too=keys_too)
-            output = self.subject.run(table)
+            sides = {
+                name: scrambler.scrambled(in_round(patterns[known], number), keys_too=keys_too)
+                for name, (known, scrambler) in self.sides.items()
+            }
+            output = self.subject.run(table, sides=sides)
             for change in (
                 self.subject.baseline.changes(output, skip=self.settled) if output else ()
             ):

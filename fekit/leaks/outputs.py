@@ -10,6 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 MOST_SPARSE_COLUMNS = 200
+# A smaller move than this share of a column's spread is rounding error.
+ROUNDING = 1e-6
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Output:
         self.table_length = table_length
         self._columns: dict[Hashable, np.ndarray] = {}
         self._rounding: dict[Hashable, tuple[float, float]] = {}
+        self._deviations: dict[Hashable, float] = {}
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -50,6 +53,17 @@ class Output:
 
     def cell(self, name: Hashable, row: int) -> Any:
         return self.column(name)[self.places[row]]
+
+    def sizes(self, change: Change) -> np.ndarray:
+        """Each move in standard deviations of the column. One that is no number counts as 1."""
+        name = change.column
+        before, after, values = map(_as_amounts, (change.before, change.after, self.column(name)))
+        if before is None or after is None or values is None:
+            return np.ones(len(change.rows))
+        if name not in self._deviations:
+            self._deviations[name] = deviation(values)
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(abs(after - before) / self._deviations[name], nan=1, posinf=1)
 
     def changes(
         self, other: "Output", among: np.ndarray | None = None, skip: Collection[Hashable] = ()
@@ -86,12 +100,29 @@ class Output:
         same = pd.isna(old) & pd.isna(new)
         if before.dtype == float and len(unequal):
             if name not in self._rounding:
-                self._rounding[name] = _rounding_noise(self.column(name))
+                self._rounding[name] = self._rounding_noise(self.column(name))
             relative, absolute = self._rounding[name]
             with np.errstate(invalid="ignore", over="ignore"):
                 same |= np.isfinite(old) & (abs(old - new) <= absolute + relative * abs(old))
         moved[unequal[same]] = False
         return moved
+
+    def _rounding_noise(self, values: np.ndarray) -> tuple[float, float]:
+        finite = values[np.isfinite(values)]
+        if not len(finite):
+            return 0.0, 0.0
+        largest = float(abs(finite).max())
+        # Nothing but rounding error, like the last component of dependent columns.
+        if 0 < largest < 1e-7 and not self.is_sparse:
+            others = self.values.select_dtypes("number").head(1000).abs().max(axis=None)
+            if largest < 1e-9 * others:
+                return 0.0, 1000 * largest
+        # The median keeps one huge value from hiding every change among the ordinary ones.
+        distances = abs(finite - np.median(finite))
+        spread = float(np.median(distances[distances > 0])) if distances.any() else 0.0
+        with np.errstate(over="ignore"):
+            single = (finite == finite.astype(np.float32)).all() and (finite * 64 % 1 != 0).any()
+        return (1e-6, 1e-5 * spread) if single else (1e-12, ROUNDING * spread + 1e-13)
 
 
 def plain_values(column: pd.Series) -> np.ndarray:
@@ -115,15 +146,18 @@ def plain_values(column: pd.Series) -> np.ndarray:
     return column.to_numpy(dtype=object, na_value=None)
 
 
-def _rounding_noise(values: np.ndarray) -> tuple[float, float]:
+def deviation(values: np.ndarray) -> float:
+    """A standard deviation that a few outliers do not inflate. A constant's is its own size."""
     finite = values[np.isfinite(values)]
     if not len(finite):
-        return 0.0, 0.0
-    # The median keeps one huge value from hiding every change among the ordinary ones.
-    distances = abs(finite - np.median(finite))
-    spread = float(np.median(distances[distances > 0])) if distances.any() else 0.0
-    with np.errstate(over="ignore"):
-        single = (finite == finite.astype(np.float32)).all() and (finite * 64 % 1 != 0).any()
-    if single:
-        return 1e-6, 1e-5 * spread
-    return 1e-12, 1e-8 * spread + 1e-13
+        return 1.0
+    clipped = finite.clip(*np.quantile(finite, [0.01, 0.99]))
+    spreads = [each.std() for each in (clipped, finite) if np.ptp(each) > 0]
+    return float(next(iter(spreads), abs(finite[0]) or 1))
+
+
+def _as_amounts(values: np.ndarray) -> np.ndarray | None:
+    if values.dtype.kind in "mM":
+        seconds = values.astype(f"{values.dtype.kind}8[ms]").astype(float) / 1000
+        return np.where(np.isnat(values), np.nan, seconds)
+    return values if values.dtype == float else None

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from fekit.leaks.edits import ROUNDS, Levels, in_round, random_patterns, take_turns, with_column
-from fekit.leaks.outputs import Change, Output, plain_values
-from fekit.leaks.report import Leak, show
+from fekit.leaks.outputs import Change, Output, deviation, plain_values
+from fekit.leaks.report import FAINT, Leak, show
 from fekit.leaks.subjects import Subject
 
 MOST_SINGLE_ROWS = 16
@@ -55,32 +55,38 @@ class Response:
 
 
 class OwnTargetSearch:
-    def __init__(self, subject: Subject, target: Hashable, skip: set, is_fitted: bool) -> None:
-        self.subject, self.target, self.is_fitted = subject, target, is_fitted
-        self.levels = Levels(subject.data[target])
+    """`reacting` ends up with every column that reads any target, and `leaks` with the findings."""
+
+    def __init__(self, subject: Subject, skip: set, is_fitted: bool) -> None:
+        self.subject, self.target, self.is_fitted = subject, subject.bench.target, is_fitted
+        self.levels = Levels(subject.data[self.target])
         self.rng = np.random.default_rng(20_240_229)
         self.settled = set(skip)
-        self.leaks: list[Leak] = []
+        self.leaks: dict[Hashable, Leak] = {}
+        self.reacting: list[Hashable] = []
+        self.completed = 0
         self.fitted_weights: list[Hashable] = []
         self._felt_one_row: set[Hashable] = set()
 
-    def run(self, steps: np.ndarray | None) -> list[Leak]:
+    def run(self, steps: np.ndarray | None) -> None:
         everyone, top = self.subject.all_rows, self.levels.count - 1
         # Each version of the target trips other thresholds.
         versions = [self.levels.distant(), self.rng.integers(top + 1, size=len(everyone))]
         versions += [np.full(len(everyone), top), np.zeros(len(everyone), dtype=int)]
-        reacting: dict[Hashable, tuple[np.ndarray, np.ndarray]] = {}
+        reacting: dict[Hashable, tuple[int, np.ndarray]] = {}
         refused = 0
         for codes in versions:
             output = self._run(everyone, codes)
             refused += output is None
             for change in self._changes(output):
-                reacting.setdefault(change.column, (change.rows[:3], codes))
+                most_moved = change.rows[np.argmax(self.subject.baseline.sizes(change))]
+                reacting.setdefault(change.column, (most_moved, codes))
         if not reacting and refused < len(versions):
-            return []
+            return
 
         patterns = random_patterns(len(everyone), self.rng)
         responses = self._screen(patterns, versions[0])
+        self.reacting = list({**reacting, **responses})
         anywhere = self.rng.choice(everyone, 3, replace=False)
         self._try_rows(list(anywhere), versions[0])
         if steps is not None and any(map(self._is_open, responses)):
@@ -93,8 +99,8 @@ class OwnTargetSearch:
             self._try_rows(rows, versions[0])
             tried.update(rows)
         for name, (moved, codes) in list(reacting.items())[:MOST_SINGLE_ROWS]:
-            if self._is_open(name) and name not in self._felt_one_row:
-                self._try_rows([moved[0]], codes)
+            if self._is_open(name) and (name in self.leaks or name not in self._felt_one_row):
+                self._try_rows([moved], codes)
         stepped = [name for name in reacting if self._is_open(name)]
         stepped = [name for name in stepped if name not in self._felt_one_row]
         for name in stepped[:MOST_TIPPING_SEARCHES]:
@@ -102,14 +108,15 @@ class OwnTargetSearch:
         for name, response in responses.items():
             if name in self.subject.unrepeatable:
                 self._judge_noisy(name, response, versions[0])
-        return self.leaks
 
     def _is_open(self, name: Hashable) -> bool:
         return name not in self.settled and name not in self.subject.unrepeatable
 
     def _run(self, rows: np.ndarray, codes: np.ndarray) -> Output | None:
         column = self.levels.edited(rows, codes[rows])
-        return self.subject.run(with_column(self.subject.data, self.target, column))
+        output = self.subject.run(with_column(self.subject.data, self.target, column))
+        self.completed += output is not None
+        return output
 
     def _changes(self, output: Output | None) -> list[Change]:
         return list(self.subject.baseline.changes(output, skip=self.settled)) if output else []
@@ -159,8 +166,8 @@ class OwnTargetSearch:
         for name in own:
             if name in flukes:
                 continue
-            self.settled.add(name)
             if self.is_fitted and all(self._weighs_inputs(o, name) for o in (before, after)):
+                self.settled.add(name)
                 self.fitted_weights.append(name)
             else:
                 context = f", with {len(others):,} other targets changed in both runs"
@@ -230,8 +237,25 @@ class OwnTargetSearch:
             f"to {show(changed)}{context}"
         )
         label = self.subject.data.index[row]
-        values = old.cell(name, row), new.cell(name, row)
-        self.leaks.append(Leak.of("target", name, label, *values, experiment))
+        before, after = (output.column(name)[output.places[[row]]] for output in (old, new))
+        size = old.sizes(Change(name, np.array([row]), before, after))[0]
+        if before.dtype == float and np.isfinite([*before, *after]).all():
+            size /= self._target_move(row, codes[row])
+        leak = Leak("own_target", name, label, before[0], after[0], experiment, min(size, 1.0))
+        # A faint leak in most rows may hide a large one in a few, so the search goes on.
+        if name not in self.leaks or leak.size > 2 * self.leaks[name].size:
+            self.leaks[name] = leak
+        if self.leaks[name].size >= FAINT:
+            self.settled.add(name)
+
+    def _target_move(self, row: int, code: int) -> float:
+        """How far a row's target was changed, in the target's standard deviations."""
+        old = plain_values(self.levels.column)
+        new = plain_values(self.levels.edited(np.array([row]), code))[row]
+        if old.dtype != float:
+            return 2.0  # as from one of two equal classes to the other
+        move = abs(new - old[row]) / deviation(old)
+        return float(move) if np.isfinite(move) and move else 1.0
 
 
 def _is_finite(values: np.ndarray) -> bool:

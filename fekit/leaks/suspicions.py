@@ -40,12 +40,26 @@ def find_suspicions(output: Output, target: pd.Series, skip: set[Hashable]) -> l
         names = names[np.argsort(-np.diff(output.values.indptr), kind="stable")[:MOST_COLUMNS]]
     suspicions = []
     for name in names[:MOST_COLUMNS]:
-        if name not in skip:
+        if name in skip:
+            continue
+        if _is_group_mean(output.column(name), plain_values(answers)):
+            suspicions.append(Suspicion(name, "group mean", 1.0))
+        else:
             feature = _as_numbers(output.column(name)[places], rng)
             score = (_class_score if classes else _amount_score)(feature, truth[places])
             if score >= ALMOST_PERFECT:
                 suspicions.append(Suspicion(name, "balanced accuracy" if classes else "R²", score))
     return suspicions
+
+
+def _is_group_mean(feature: np.ndarray, truth: np.ndarray) -> bool:
+    """A plain target encoding of these very rows predicts each group's mean without error."""
+    if feature.dtype != float or truth.dtype != float or not np.isfinite(feature).all():
+        return False
+    codes, levels = pd.factorize(feature)
+    if not 2 < len(levels) <= 0.9 * len(feature) or np.array_equal(feature, truth):
+        return False
+    return bool(np.allclose(pd.Series(truth).groupby(codes).mean(), levels, rtol=1e-6, atol=0))
 
 
 def _as_numbers(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,168 @@
+"""Say which features the experiments cannot reach, because they come from outside the table."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.frozen import FrozenEstimator
+
+from fekit.errors import FekitError
+from fekit.leaks.estimators import has_learned, needs_target
+from fekit.leaks.outside import Variable
+from fekit.leaks.report import listed
+from fekit.leaks.subjects import Subject
+from fekit.leaks.timeline import holds_dates
+from fekit.leaks.tracing import is_pandas
+from fekit.user_table import as_polars, is_polars, pandas_table
+
+USE_THE_ARGUMENT = "Compute features from the argument, and pass other tables with `tables=`."
+
+
+class BlindSpots:
+    """`reasons` holds a sentence for each. `detached` columns do not come from the argument."""
+
+    def __init__(self, subject: Subject, variables: list[Variable], has_time: bool) -> None:
+        self.subject, self.bench, self.variables = subject, subject.bench, variables
+        self.has_time = has_time
+        self.reasons: list[str] = []
+        self.explained: set[Hashable] = set()
+        self.detached: set[Hashable] = set()
+
+    def search(self, passing: set[Hashable]) -> None:
+        names = self.subject.baseline.names
+        culprits = [each.name for each in self.variables if self._check_outside_table(each)]
+        self._check_side_tables()
+        if not self.subject.baseline.is_sparse:
+            self._find_detached()
+        if self.detached and self.detached >= set(names) - passing:
+            source = f", and reads `{culprits[0]}`" if culprits else ""
+            raise FekitError(
+                f"features ignores the table that it is given{source}, so it cannot be tested. "
+                + USE_THE_ARGUMENT
+            )
+        self._add(self.detached - self.explained, f"not from the argument. {USE_THE_ARGUMENT}")
+        self._add(
+            self.subject.unrepeatable,
+            "different in every call, so only a steady pull of the target can show. Draw random "
+            "numbers with numpy or `random`, and pass the present time in.",
+        )
+        if not self.subject.baseline.is_sparse:
+            empty = {name for name in names if pd.isna(self.subject.baseline.column(name)).all()}
+            self._add(
+                empty - set(self.subject.data.columns) - self.explained,
+                "missing in every row, so nothing can move. Give it a table that fills it.",
+            )
+
+    def check_fitted_beforehand(self, features: Any, refits: bool) -> None:
+        """`refits` says that some feature reads the target, as when the code calls `fit`."""
+        for each in [Variable("features", features), *self.variables]:
+            frozen = isinstance(each.value, FrozenEstimator)
+            applied = not refits and not hasattr(features, "fit") and has_learned(each.value)
+            if (frozen or applied) and needs_target(each.value):
+                self.reasons.append(
+                    f"`{each.name}` was fitted to a target beforehand, out of reach of the "
+                    "experiments. Put it in a pipeline, unfrozen, and pass the pipeline."
+                )
+                return
+
+    def _add(self, columns: set[Hashable], reason: str) -> None:
+        if columns:
+            self.explained |= columns
+            names = [name for name in self.subject.baseline.names if name in columns]
+            self.reasons.append(f"{listed(names)}: {reason}")
+
+    def _check_outside_table(self, variable: Variable) -> bool:
+        """A lookup table is harmless. One with targets, or with times to look ahead in, is not."""
+        value = variable.value
+        is_array = isinstance(value, np.ndarray) and value.shape == (len(self.bench.data),)
+        if not (is_pandas(value) or is_polars(value) or is_array) or variable.name.endswith("_"):
+            return False
+        table = pandas_table(value) if is_polars(value) else pd.DataFrame(value)
+        if is_array or self.bench.target in table.columns:
+            # The data itself, or a table like it: any of its columns may be read.
+            risky = list(table.columns)
+        elif self.has_time and any(holds_dates(c) for _, c in _with_index(table).items()):
+            risky = [name for name, c in table.select_dtypes("number").items() if c.nunique() > 2]
+        else:
+            return False
+        if variable.assign is None:
+            moved = set(self.subject.baseline.names) if risky else set()
+        else:
+            shuffled = _shuffled(table, risky)
+            if is_array:
+                shuffled = shuffled.iloc[:, 0].to_numpy()
+            elif isinstance(value, pd.Series):
+                shuffled = shuffled.iloc[:, 0].rename(value.name)
+            elif is_polars(value):
+                is_column = hasattr(value, "to_frame")
+                shuffled = as_polars(shuffled, value.to_frame() if is_column else value)
+                shuffled = shuffled.to_series() if is_column else shuffled
+            with variable.replaced(shuffled):
+                moved = self._moved(self.subject.probe(self.subject.data))
+        reason = f"read from `{variable.name}`, which the experiments cannot change. "
+        self._add(moved - self.explained, reason + USE_THE_ARGUMENT)
+        return bool(moved)
+
+    def _check_side_tables(self) -> None:
+        for name, side in self.bench.sides.items():
+            if side.time is None and self.bench.target in side.data.columns:
+                sides = {name: _shuffled(side.data, [self.bench.target])}
+                self._add(
+                    self._moved(self.subject.run(self.subject.data, sides=sides)),
+                    f"read from the targets in {name!r}, which has no time to say when they are "
+                    "known. Give both tables a time, or encode in a pipeline.",
+                )
+
+    def _moved(self, output: Any) -> set[Hashable]:
+        return self.subject.moved_in(output) - self.subject.unrepeatable
+
+    def _find_detached(self) -> None:
+        """Columns that ignore what the rows hold, and are not computed from their labels."""
+        subject, baseline = self.subject, self.subject.baseline
+        varied = {n for n in baseline.names if len(pd.unique(baseline.column(n))) > 1}
+        # The same labels on other rows.
+        order = np.random.default_rng(0).permutation(len(subject.data))
+        output = subject.probe(subject.data.iloc[order].set_axis(subject.data.index))
+        if output is None:
+            return
+        moved = subject.moved_in(output)
+        if still := (varied & set(output.names)) - moved:
+            half = subject.all_rows[: len(order) // 2 + 1]
+            output = subject.probe(subject.data.set_axis(_new_labels(subject.data.index)), half)
+            if output is None and subject.probe(subject.data, half) is not None:
+                return  # it looks its own labels up, so new ones prove nothing
+            kept = (
+                {n for n in output.names if not pd.isna(output.column(n)).all()} if output else ()
+            )
+            self.detached = still.difference(kept)
+            if output is None and self.detached == varied:
+                self.detached = set(baseline.names)
+            moved |= subject.moved_in(output) - self.detached
+        if not (self.detached or moved):
+            self.reasons.append(f"No feature depends on the table's values. {USE_THE_ARGUMENT}")
+
+
+def _with_index(table: pd.DataFrame) -> pd.DataFrame:
+    return table.head(500).reset_index(allow_duplicates=True)
+
+
+def _shuffled(table: pd.DataFrame, columns: list[Hashable]) -> pd.DataFrame:
+    """Rows drawn again for each column, so that its mean and its groups' means all change."""
+    shuffled, rng = table.copy(deep=False), np.random.default_rng(0)
+    for place, (name, column) in enumerate(table.items()):
+        if name in columns and len(column):
+            is_key = column.dtype.kind != "f" and column.is_unique
+            order = rng.choice(len(column), len(column), replace=not is_key)
+            shuffled.isetitem(place, column.iloc[order].set_axis(column.index))
+    return shuffled
+
+
+def _new_labels(index: pd.Index) -> pd.Index:
+    if isinstance(index, pd.MultiIndex):
+        return index.set_levels([_new_labels(level) for level in index.levels])
+    if index.dtype.kind in "iufmM":
+        return index + (index.max() - index.min()) * 2
+    if isinstance(index, pd.PeriodIndex):
+        return index + 10 * len(index)
+    return index.astype(str) + "'"

@@ -1,0 +1,45 @@
+"""What to do about a leak. Each cure, followed to the letter, gives a clean report."""
+
+from fekit.leaks.timeline import Timeline
+
+CURES = {
+    "drop": "Or drop the column.",
+    "shift": "Use only targets that are known: sort by time and `shift({steps})` the target "
+    "before any window or `expanding()` mean.",
+    "shift_by_time": "Use only targets that are known: average the target to one row for each "
+    "entity and time, `shift({steps})` within each entity before any window or `expanding()` "
+    "mean, and merge that back.",
+    "as_of": "Use only targets that are known: sort by time, take any window, add the horizon to "
+    "its times, and attach it with `pd.merge_asof`.",
+    "pass_time": "If it is a lag or a window: pass `time=`, and with one row for each entity "
+    "and time, in order, `shift(1)` the target within each entity before the window.",
+    "encode_in_pipeline": "If it encodes a category by the target: put scikit-learn's "
+    "`TargetEncoder` in a pipeline, and pass the pipeline in place of the function.",
+    "cross_fit": "Replace the step with scikit-learn's `TargetEncoder`, which cross-fits.",
+    "look_back": "Look only backwards: sort by time, end each window at its row, fill with "
+    "`ffill()`, and take a statistic of the whole column with `expanding()`.",
+    "fit": "If it is a statistic of the table: learn it in a transformer's `fit`, only apply it "
+    "in `transform`, and pass that transformer or its pipeline.",
+    "order_in_time": "If it is a lag or a window over earlier rows: pass `time=`, which allows "
+    "them.",
+    "join_as_of": "Join only rows that are known: sort by time, take any window over the side "
+    "table, and attach it with `pd.merge_asof(..., direction='backward')` on the `time` column.",
+    "known_ahead": "If the side table is known in advance, like a calendar: pass it as "
+    "`(table, None)`.",
+}
+
+
+def cures_for(cause: str, timeline: Timeline | None, is_estimator: bool) -> tuple[str, ...]:
+    """The cures that suit this cause and this call of `find_leaks`."""
+    names = {
+        "later_rows": ["look_back", "fit"],
+        "side_table": ["join_as_of", "known_ahead"],
+        "other_rows": ["fit", "order_in_time"],
+    }.get(cause)
+    if names is None and timeline is None:
+        names = ["cross_fit" if is_estimator else "encode_in_pipeline", "pass_time", "drop"]
+    elif names is None and timeline is not None:
+        shift = "shift_by_time" if timeline.has_ties else "shift"
+        names = [shift if timeline.counts_steps else "as_of", "drop"]
+    steps = max(timeline.horizon, 1) if timeline and timeline.counts_steps else 1
+    return tuple(CURES[name].format(steps=steps) for name in names or ())

@@ -1,0 +1,150 @@
+"""The one reader of dates that are written as text. pandas parses; this chooses its options."""
+
+import re
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_CLOCK = r"(?:[T ,]+(?:at )?\d\d?[:.]\d\d.{0,20})?"
+_DAY_AND_MONTH = r"(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)"
+_DATE = (
+    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:"
+    r"(?:1[6-9]|2[01])\d\d[-/](?:0\d|1[0-2])|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?/(?:19|20)\d\d"
+    r"|\d{4}-?Q[1-4]|\d\d?[-/]\d\d?[-/](?:\d{4}|\d\d)|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d"
+    rf"|(?:\d{{1,4}}(?:st|nd|rd|th|\.)?(?: of)?[-/ ]?)?{_MONTH}[-/ ]*\d[-/\w ,:]{{1,28}}"
+    rf"){_CLOCK}"
+)
+# A zone or an offset, after a time of day.
+_ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[A-Z]{3,4}|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)( \d{4})?$"
+_OFFSET = r":\d\d.*([+-])(\d\d):?(\d\d)?(?: \d{4})?$"
+
+
+@dataclass(frozen=True)
+class DateFormat:
+    """How to read one column of written dates.
+
+    Attributes
+    ----------
+    passes : list of dict
+        Options for `pd.to_datetime`. Each pass fills in what the earlier ones could not read.
+    removals : dict
+        Regular expressions and their replacements, applied first.
+    ambiguous : bool
+        Whether the day and the month could be the other way round.
+    """
+
+    passes: list[dict[str, Any]]
+    removals: dict[str, str] = field(default_factory=dict)
+    ambiguous: bool = False
+
+    @property
+    def has_zones(self) -> bool:
+        return _ZONE in self.removals
+
+    @property
+    def day_first(self) -> bool:
+        last = self.passes[-1]
+        return bool(last.get("dayfirst") or last["format"].startswith("%d"))
+
+    def code(self, source: str) -> str:
+        """pandas code that reads the Series `source` as local times, as they are written."""
+        text = f"{source}.astype(str)" + "".join(
+            f".str.replace(r'{pattern}', r'{kept}', regex=True)"
+            for pattern, kept in self.removals.items()
+        )
+        first, *others = (
+            f"pd.to_datetime({text}, {', '.join(f'{k}={v!r}' for k, v in options.items())}, "
+            "errors='coerce')"
+            for options in self.passes
+        )
+        return first + "".join(f".fillna({other})" for other in others)
+
+    def instants_code(self, source: str) -> str:
+        """Like `code`, but offsets are applied, so that the times can be put in order."""
+        if not self.has_zones:
+            return self.code(source)
+        minutes = (
+            f"{source}.astype(str).str.extract(r'{_OFFSET}').pipe(lambda o: "
+            "(o[0] + o[1]).astype(float) * 60 + (o[0] + o[2]).astype(float).fillna(0))"
+        )
+        return f"({self.code(source)} - pd.to_timedelta({minutes}.fillna(0), unit='min'))"
+
+    def instants(self, text: pd.Series) -> pd.Series:
+        """The times, in UTC if they have offsets. Users paste the code that runs here."""
+        with warnings.catch_warnings(action="ignore"):
+            return eval(self.instants_code("text"), {"pd": pd, "text": text})
+
+
+def mostly(readable: pd.Series, text: pd.Series) -> bool:
+    """Is the rest of the column only a few stray values, or a placeholder such as 'TBC'?"""
+    if not readable.any():
+        return False
+    placeholders, values = text[~readable].nunique(), text[readable].nunique()
+    return bool(readable.mean() >= 0.9 or placeholders <= min(3, values / 5))
+
+
+def date_format(column: pd.Series, day_first: bool | None = None) -> DateFormat | None:
+    """Work out how a column of text writes its dates.
+
+    Parameters
+    ----------
+    column : Series
+        Text, with or without missing values.
+    day_first : bool, optional
+        How to read `03/04/2022`. By default the other values decide.
+
+    Returns
+    -------
+    DateFormat or None
+        None if the column does not hold dates.
+
+    Examples
+    --------
+    >>> date_format(pd.Series(["03/04/2022", "25/04/2022"])).code("day")
+    "pd.to_datetime(day.astype(str), format='%d/%m/%Y', errors='coerce')"
+    """
+    written = column.dropna().astype(str)
+    text = written.str.strip()
+    dated = text.str.fullmatch(_DATE)
+    if not mostly(dated, text):
+        return None
+    removals = {r"^\s+|\s+$": ""} if (text != written).any() else {}
+    text = text[dated].drop_duplicates()
+    if len(local := text.str.replace(_ZONE, r"\1\2", regex=True)) and (local != text).any():
+        removals[_ZONE] = r"\1\2"
+    parts = local.str.extract(f"^{_DAY_AND_MONTH}").dropna()
+    first, second = parts[0].astype(int), parts[2].astype(int)
+    days_first, days_second = (first > 12).sum(), (second > 12).sum()
+    # Either no value settles the order, or the values contradict each other.
+    ambiguous = bool((first != second).any() and bool(days_first) == bool(days_second))
+    if day_first is None:
+        dotted = bool(len(parts)) and (parts[1] == ".").all()
+        day_first = bool(days_first > days_second or (dotted and not days_second))
+    else:
+        ambiguous = False
+    passes, unread = [], local
+    with warnings.catch_warnings(action="ignore"):
+        for options in _candidates(local, day_first):
+            try:
+                left = unread[pd.to_datetime(unread, **options, errors="coerce").isna()]
+            except ValueError:  # offsets in a form that was not recognised
+                continue
+            if len(left) < len(unread):
+                passes.append(options)
+            unread = left
+    return DateFormat(passes, removals, ambiguous) if len(unread) < len(local) / 2 else None
+
+
+def _candidates(text: pd.Series, day_first: bool) -> list[dict[str, Any]]:
+    # ISO dates go first, since dayfirst=True would swap their month and day.
+    formats = ["ISO8601", "%b-%y", "%b %y"]
+    others = text[~text.str.match(r"\d{4}")]
+    guess = guess_datetime_format(others.iloc[0], dayfirst=day_first) if len(others) else None
+    swapped = r"%m\W%d" if day_first else r"%d\W%m"
+    if guess and "%Y" in guess and not re.match(swapped, guess):
+        formats.append(guess)
+    return [*({"format": each} for each in formats), {"format": "mixed", "dayfirst": day_first}]

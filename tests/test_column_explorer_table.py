@@ -1,0 +1,192 @@
+"""The overview, the verdicts and the kept pipeline, on a table as it comes from a CSV file."""
+
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fekit
+from fekit.column_explorer.verdict import verdict
+from fekit.errors import FekitError
+
+N = 450
+
+
+def orders():
+    rng = np.random.default_rng(0)
+    unit, rate, price = rng.integers(1, 46, N), rng.uniform(0, 35, N), rng.lognormal(8, 1, N)
+    hour = rng.integers(24, size=N)
+    when = pd.Timestamp("2022-01-03") + pd.to_timedelta(rng.integers(300, size=N) * 24 + hour, "h")
+    data = pd.DataFrame(
+        {
+            "price": [f"${value:,.0f}" for value in price],
+            "c7": unit,
+            "hour": hour,
+            "rate": [f"{value:.1f}%" for value in rate],
+            "weight": [f"{value:.1f}".replace(".", ",") for value in rate],
+            "sensor": np.where(np.arange(N) % 15, rate.round(1), -200),
+            "due": when.strftime("%b %d, %Y").where(np.arange(N) >= 3, "TBC"),
+            "sent": when.strftime("%Y-%m-%dT%H:%M-08:00"),
+            "pack": [f"{value},{value}00" for value in rng.integers(1, 9, N)],
+            "ref": [f"r{number}" for number in range(N)],
+            "y": rng.normal(0, 8, 46)[unit] + rate + 9 * np.log(price) + 5 * np.sin(hour / 4),
+        }
+    )
+    return pd.read_csv(io.StringIO(data.to_csv(index=False)))
+
+
+def visits():
+    """Six rows for each customer, whose label is the toss of a coin."""
+    rng = np.random.default_rng(0)
+    who = np.repeat(np.arange(100), 6)
+    return pd.DataFrame(
+        {
+            "customer": [f"C{number}" for number in who],
+            "income": rng.lognormal(size=100)[who],
+            "day": np.tile(np.arange(6), 100),
+            "churn": rng.integers(2, size=100)[who],
+        }
+    )
+
+
+def choose(explorer, **settings):
+    for name, value in settings.items():
+        explorer.widgets[name].value = value
+    assert explorer.error == ""
+    return explorer.readout.line
+
+
+def run(code, **namespace):
+    with warnings.catch_warnings(action="ignore"):
+        exec(code, namespace)
+    return namespace
+
+
+@pytest.fixture
+def explorer():
+    return fekit.explore(orders(), "y")
+
+
+def test_the_overview_reads_each_column_as_a_person_would(explorer):
+    overview = explorer.overview
+    assert overview["type"].tolist() == [
+        *("number", "category", "number", "number", "number", "number"),
+        *("date", "date", "number, decimal point", "left out"),
+    ]
+    assert overview["missing"][lambda count: count > 0].to_dict() == {"due": 3}
+    assert overview["sentinels"][lambda text: text != ""].to_dict() == {"sensor": "-200"}
+    assert (
+        overview["score"]["rate"] == overview["score"]["weight"] > 0.25 > overview["score"]["pack"]
+    )
+    assert "ambiguous" in overview["note"]["pack"]
+    assert repr(explorer).split()[:2] == ["column", "type"]
+
+
+def test_what_a_spreadsheet_leaves_behind():
+    data = orders()[["hour", "y"]].assign(date=44_620 + np.arange(N))
+    explorer = fekit.explore(pd.concat([data, data[["y"]].sum().to_frame().T]), "y")
+    assert "the total of the others" in choose(explorer, column="date")
+    dates = run(explorer.code)["X"]["date"]
+    assert (len(dates), dates.min()) == (N, pd.Timestamp("2022-02-28"))
+
+
+def test_hours_are_local_and_text_numbers_join_the_other_columns(explorer):
+    line = choose(explorer, column="sent", others=True)
+    made = run(explorer.code)["X"]
+    assert made["sent"].dt.hour.tolist() == orders()["hour"].tolist()
+    assert made["price"].min() > 10
+    assert "local time" in line
+    assert "Not among the other columns: ref." in line
+
+
+def test_a_type_is_changed_in_the_overview(explorer):
+    assert "It helps" in choose(explorer, column="sensor", treatment="impute: sentinels as missing")
+    row = explorer.view.children[0].children[-1].children[6]
+    row.children[1].value = "number, sentinels missing"
+    assert explorer.overview["missing"]["sensor"] == run(explorer.code)["X"]["sensor"].isna().sum()
+    assert explorer.overview["missing"]["sensor"] == N / 15
+    explorer.set_type("sensor", "date")
+    assert "not of type date" in explorer.readout.line
+    explorer.set_type("sensor", "category")
+    assert "encode: one-hot" in explorer.readout.line
+    with pytest.raises(FekitError, match="not a type"):
+        fekit.explore(orders(), "y", types={"c7": "float"})
+
+
+def test_kept_treatments_leave_as_one_pipeline_that_prints_the_score_shown(explorer, capsys):
+    choose(explorer, column="price", treatment="transform: log")
+    explorer.keep_button.click()
+    explorer.keep("c7", "encode: target mean, cross-fitted")
+    explorer.keep("sent", "date parts: hour on a circle")
+    explorer.keep("due", "date parts: month on a circle")
+    explorer.keep("sensor", "impute: sentinels as missing")
+    for others in (False, True):
+        choose(explorer, others=others)
+        made = run(explorer.pipeline_code)
+        assert explorer.pipeline_line.endswith(f": {capsys.readouterr().out.strip()}.")
+    assert made["scores"].mean() > 0.9
+    assert f"→ {made['scores'].mean():.3f}" in explorer.readout.line
+    fitted = made["pipeline"].fit(orders(), orders()["y"])
+    assert fitted.predict(orders().drop(columns="y").tail(1)) == pytest.approx(
+        fitted.predict(orders())[-1]
+    )
+    explorer.keep_button.click()
+    assert "price" not in explorer.kept
+
+
+@pytest.mark.parametrize("name", ["sales", "data", "X"])
+def test_the_code_runs_where_it_is_pasted_whatever_the_table_is_called(name, capsys):
+    notebook = run(
+        f"import fekit; e = fekit.explore({name}, 'y')", **{name: orders()[["rate", "y"]]}
+    )
+    explorer = notebook["e"]
+    for _ in range(2):
+        notebook = run(explorer.readout.details, **notebook)
+        assert capsys.readouterr().out.strip() in explorer.readout.line
+    assert len(run(explorer.code, data=orders())["scores"]) == 5
+
+
+def test_memorising_is_called_that_and_groups_stop_it():
+    data = visits()
+    explorer = fekit.explore(data, "churn")
+    assert "pass groups='customer'" in explorer.overview["note"]["customer"]
+    assert "It memorises" in choose(explorer, treatment="encode: target mean, cross-fitted")
+    line = choose(explorer, column="income", treatment="bin: equal counts", model="boosted trees")
+    assert "It helps" not in line
+    for options in ({}, {"time": "day"}):
+        explorer = fekit.explore(data, "churn", groups="customer", **options)
+        assert "It helps" not in choose(explorer, treatment="encode: target mean, cross-fitted")
+        assert explorer.overview["score"].max() < 0.05
+        for fit, test in run(explorer.code)["folds"]:
+            assert len(test) and not set(data.customer[fit]) & set(data.customer[test])
+
+
+def test_a_real_effect_is_no_memorising(explorer):
+    assert "It helps" in choose(explorer, column="c7", treatment="encode: one-hot")
+    data = visits()[["income", "customer"]].assign(y=lambda d: np.log(d.income))
+    assert "It helps" in fekit.explore(data, "y").readout.line
+
+
+def test_a_log_moves_the_score_of_two_classes():
+    rng = np.random.default_rng(0)
+    z = rng.normal(size=1000)
+    data = pd.DataFrame({"income": np.exp(2 * z), "y": rng.logistic(size=1000) < 2 * z})
+    assert "transform: log" in (line := fekit.explore(data, "y").readout.line)
+    assert "It helps" in line
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "expected"),
+    [
+        (0.55, [0.03, 0.05, 0.07, 0.1, 0.8], "It helps"),
+        (-0.006, [0.006, 0.005, 0.007, 0.006, 0.006], "No better than guessing"),
+        (0.55, [0.1, -0.1, 0.05, -0.02, 0.01], "No clear change"),
+        (0.55, [0.001] * 5, "Too small to matter"),
+        (0.55, [-0.03, -0.05, -0.07, -0.1, -0.8], "It hurts"),
+    ],
+)
+def test_the_verdict_says_what_the_folds_show(before, change, expected):
+    scores = pd.DataFrame({"before": before, "after": before + np.array(change), "without": 0})
+    assert verdict(scores, alone=True) == expected

@@ -1,0 +1,88 @@
+"""Dates and numbers that are written as text are read as a person would read them."""
+
+import doctest
+import importlib
+
+import pandas as pd
+import pytest
+
+from fekit.user_table import time_steps
+from fekit.user_table.dates import date_format
+from fekit.user_table.numbers import number_format
+
+
+def read(written, text):
+    return eval(written.code("text"), {"pd": pd, "text": pd.Series(text)}).tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        (["$31,250", "($45.50)", "-$3"], [31250, -45.5, -3]),
+        (["$31,250", "$900"], [31250, 900]),
+        (["82%", "5.5 %"], [82, 5.5]),
+        (["26,4", "1.200,5", "−3"], [26.4, 1200.5, -3]),
+        (["1\u202f234,5 €", "12,10 €"], [1234.5, 12.1]),
+        (["CHF 1'234.50", "CHF 12"], [1234.5, 12]),
+        (["1,23,456", "5-"], [123456, -5]),
+        (["$1.2M", "$350K", "$900"], [1.2e6, 350e3, 900]),
+        (["12 m", "7.5 m"], [12, 7.5]),
+    ],
+)
+def test_numbers(text, numbers):
+    written = number_format(pd.Series(text))
+    assert (read(written, text), written.ambiguous) == (numbers, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        (["Mar 05, 2022", "Tuesday, March 8th, 2022"], ["2022-03-05", "2022-03-08"]),
+        (["05-Mar-22", " 6 March 2022 "], ["2022-03-05", "2022-03-06"]),
+        (["Mar-22"], ["2022-03-01"]),
+        (["05/06/22", "13/04/22"], ["2022-06-05", "2022-04-13"]),
+        (["4/1/2022 1:05 PM", "4/13/2022 1:05 AM"], ["2022-04-01 13:05", "2022-04-13 01:05"]),
+        (["2022-03-05", "25/03/2022"], ["2022-03-05", "2022-03-25"]),
+        (["2022-03-05T23:30-05:00", "2022-07-05T01:00Z"], ["2022-03-05 23:30", "2022-07-05 01:00"]),
+        (["Sat Mar 05 23:30:00 +0100 2022"], ["2022-03-05 23:30"]),
+    ],
+)
+def test_dates(text, dates):
+    written = date_format(pd.Series(text))
+    assert (read(written, text), written.ambiguous) == (list(map(pd.Timestamp, dates)), False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [["A1", "B2"], ["12A", "13B"], ["1-5", "6-10"], ["1.2.10", "1.3.11"], ["May", "Mario 64"]],
+)
+def test_codes_are_neither(text):
+    assert number_format(pd.Series(text)) is date_format(pd.Series(text)) is None
+
+
+def test_an_ambiguity_is_flagged_and_can_be_settled():
+    numbers, dates = pd.Series(["1,250", "2,500"]), pd.Series(["03/04/2022"])
+    assert number_format(numbers).ambiguous == "1,250"
+    assert read(number_format(numbers, decimal_comma=True), numbers) == [1.25, 2.5]
+    assert date_format(dates).ambiguous
+    assert read(date_format(dates, day_first=True), dates) == [pd.Timestamp("2022-04-03")]
+
+
+def test_offsets_decide_the_order_in_time():
+    times = ["2022-03-05T23:00-05:00", "2022-03-06T01:00+00:00", "2022-03-06T06:00+05:30"]
+    assert time_steps(pd.DataFrame({"t": times}), "t").tolist() == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "user_table.dates",
+        "user_table.numbers",
+        "leaks.finder",
+        "leaks.report",
+        "column_explorer.view",
+    ],
+)
+def test_the_examples_in_docstrings(module):
+    failed, tried = doctest.testmod(importlib.import_module(f"fekit.{module}"))
+    assert tried and not failed
