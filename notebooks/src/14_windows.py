@@ -204,6 +204,57 @@ skill.round(1)
 # %% [markdown]
 # Tested forwards, both models score below zero: the skill has gone. (Even a constant forecast would fall short of zero, since no forecaster knows the test fold's mean.) Look also at the linear model under shuffling. It is too stiff to memorise twins and scores only 0.1, so the faulty split can go unnoticed until the day that you try a flexible model.
 #
+# ## When is a target known?
+#
+# "Shift, then roll" assumes that the row above holds a target that you already know. There are two common ways for that to be false, and forward-only splits notice neither.
+#
+# The first is a target that takes time to happen. Ours is the mean of the coming 20 steps. Why not give the model the target's own lags?
+
+# %%
+series = pd.DataFrame({"step": future.index, "target": future})
+
+
+def target_lags(table):
+    return pd.DataFrame({f"lag {k}": table["target"].shift(k) for k in (1, 10, 20)})
+
+
+explained = target_lags(series).corrwith(series["target"]) ** 2
+assert explained["lag 1"] > 0.8 and explained["lag 20"] < 0.05
+explained.round(2)
+
+# %% [markdown]
+# The previous target seems to explain most of this one, and this is still noise. The two share 19 of their 20 numbers, and when we forecast, those 19 have yet to happen. The time that a target takes to become known is its **horizon**, and no lag may be shorter.
+#
+# `fekit.find_leaks` tests this by experiment. It changes the targets that would still be unknown at some moment, and watches whether that moment's features move. We tell it the horizon, as a number of steps or as a duration such as `"7D"`.
+
+# %%
+report = fekit.find_leaks(target_lags, series, target="target", time="step", horizon=20)
+assert [leak.column for leak in report.leaks] == ["lag 1", "lag 10"]
+report
+
+# %% [markdown]
+# The second way needs several rows for each time. Here four shops share each day's weather, so they do well or badly together, while one day says nothing about the next. Which of the two lags has forgotten something?
+
+# %%
+shops = pd.DataFrame({"day": np.repeat(range(100), 4), "shop": list("ABCD") * 100})
+shops["sold"] = np.repeat(rng.normal(100, 20, 100), 4) + rng.normal(0, 5, 400)
+
+
+def shop_lags(table):
+    by_shop = table.groupby("shop")["sold"]
+    return pd.DataFrame({"row above": table["sold"].shift(1), "same shop": by_shop.shift(1)})
+
+
+explained = shop_lags(shops).corrwith(shops["sold"]) ** 2
+report = fekit.find_leaks(shop_lags, shops, target="sold", time="day")
+assert explained["row above"] > 0.4 and explained["same shop"] < 0.05
+assert [leak.column for leak in report.leaks] == ["row above"]
+print(explained.round(2).to_dict())
+report.leaks[0]
+
+# %% [markdown]
+# Without `groupby`, the row above is usually the shop next door, *today*. Its sales are as unknown as our own. The honest lag explains next to nothing, which is the right answer.
+#
 # ## A real forecast
 #
 # Here are monthly counts of jobs in 14 sectors of the United States economy. We will forecast one month ahead from 2015 onwards. Before fitting anything, we try two forecasts that need no model.
@@ -279,7 +330,7 @@ plt.show()
 #
 # <details><summary>Answer</summary>
 #
-# `shift(3).rolling(3).mean()`, which for June covers January to March. The shift is set by what is known when the forecast is made. April and May are in your historical table, so nothing will warn you if you use them.
+# `shift(3).rolling(3).mean()`, which for June covers January to March. The shift is set by what is known when the forecast is made. April and May are in your historical table, so no split will warn you if you use them. `find_leaks` will, given `horizon=3`.
 #
 # </details>
 #
@@ -309,7 +360,7 @@ plt.show()
 #
 # ## Take away
 #
-# - Go from wide to long, sort, group, and shift. Shift before you roll.
+# - Go from wide to long, sort, group, and shift. Shift before you roll, and by at least the target's horizon.
 # - Compare window sizes on the same rows, and let the window reach back a whole season.
 # - Validate forwards, with a gap as long as the target's reach. Try the whole pipeline on noise.
 # - Report a forecast beside the naive and seasonal baselines, and distrust an R² pooled over series.

@@ -164,6 +164,39 @@ from fekit.explorers.aggregates import SmoothingExplorer
 SmoothingExplorer()
 
 # %% [markdown]
+# ## Why not leave out just the one row?
+#
+# Folds look like a clumsy way to keep a row out of its own feature. **Leave-one-out** encoding seems neater: give each flight the mean of all the *other* flights of its group. We try it on the three airports, with a model that can split finely.
+
+# %%
+from sklearn.tree import DecisionTreeClassifier
+
+
+def leave_one_out(rows):
+    late = rows.groupby("origin")["late"]
+    others = (late.transform("sum") - rows["late"]) / (late.transform("size") - 1)
+    return others.to_frame("others")
+
+
+tree = DecisionTreeClassifier(max_depth=5, random_state=0).fit(leave_one_out(train), train["late"])
+for_test = test["origin"].map(train.groupby("origin")["late"].mean()).to_frame("others")
+on_train = roc_auc_score(train["late"], tree.predict(leave_one_out(train)))
+on_test = roc_auc_score(test["late"], tree.predict(for_test))
+print(f"AUC {on_train:.2f} on training rows, {on_test:.2f} on test rows")
+assert on_train == 1 and on_test < 0.55
+leave_one_out(train).groupby([train["origin"], train["late"]]).mean().unstack().round(5)
+
+# %% [markdown]
+# A perfect training score, from the airport alone! The table shows how. An airport's total is the same for all its flights, so the feature takes just two values there: a slightly lower one if this flight was late, and a slightly higher one if it was not. Subtracting the target has written it into the feature. Folds escape this, because late and punctual flights of one fold get the very same number.
+#
+# `fekit.find_leaks` recognises the pattern by swapping the targets of two flights.
+
+# %%
+report = fekit.find_leaks(leave_one_out, train.head(500), target="late")
+assert report.leaks[0].cause == "leave_one_out"
+report.leaks[0]
+
+# %% [markdown]
 # ## Two traps in `TargetEncoder`
 #
 # With any scaler, `fit_transform(train)` is short for `fit(train).transform(train)`. Here it is not. **Only `fit_transform` cross-fits**, because `transform` cannot know that it is being shown the training rows again.
@@ -346,6 +379,29 @@ notice.rename_axis("hours of notice").round(2)
 #
 # The rival scores 0.70, and could never be built. It uses only *earlier flights*, and it passes a forward-only test. But a flight scheduled two hours ago is probably still in the air, and nobody knows yet whether it will arrive late. **Join on the time when a fact became known, which may be long after the time that it is about.** No split of the data will check that for you. The weather that we joined by the hour of departure fails the same test: an hour ahead, you would have had only an earlier reading, or a forecast.
 #
+# An experiment can check a join. Give `find_leaks` the moment of prediction as `time`, and the other table in `tables`, with the column that says when each of its rows became known. It cuts both tables at the same moment, and watches the earlier flights' features.
+
+
+# %%
+def with_weather(rows, weather):
+    rows = rows.sort_values("asked")
+    readings = weather[["origin", "time_hour", "temp"]].sort_values("time_hour")
+    moments = {"at departure": "sched_dep_utc", "when asked": "asked"}
+    for name, moment in moments.items():
+        joined = pd.merge_asof(rows, readings, left_on=moment, right_on="time_hour", by="origin")
+        rows[name] = joined["temp"].to_numpy()
+    return rows[list(moments)]
+
+
+first_days = flights.assign(asked=scheduled - pd.Timedelta("1h")).nsmallest(300, "asked")
+side = {"weather": (weather.nsmallest(300, "time_hour"), "time_hour")}
+report = fekit.find_leaks(with_weather, first_days, target="late", time="asked", tables=side)
+assert [leak.column for leak in report.leaks] == ["at departure"]
+report
+
+# %% [markdown]
+# The test can only be as honest as the timestamps that you hand it. For a feature built from earlier *targets*, as the rival was, say how late they arrive: `horizon="8h"` would treat a flight's outcome as unknown for eight hours.
+#
 # ## Test yourself
 #
 # **1.** You target-encode a column in which every row has its own level, with no smoothing. What does the training column hold, with and without cross-fitting?
@@ -382,7 +438,7 @@ notice.rename_axis("hours of notice").round(2)
 #
 # ## Take away
 #
-# - Smoothing stops you from believing small groups. Cross-fitting stops a row from seeing its own target. Target encoding needs both.
+# - Smoothing stops you from believing small groups. Cross-fitting stops a row from seeing its own target. Target encoding needs both, and leaving one row out is no substitute for folds.
 # - It makes a wide column narrow. For accuracy, try a meaningful roll-up and a penalised one-hot first.
 # - Join with `how="left"` and `validate`, and look at the rows that found no match.
 # - Fix the moment of prediction, and stamp every fact with the moment when it became known.

@@ -267,7 +267,7 @@ report = fekit.find_leaks(hire_features, rides, target="bikers", time="timestamp
 report
 
 # %% [markdown]
-# Each finding comes with its evidence: one row, and the two values that it took. The window `recent` contains the very hour being predicted, which is a **target** leak. `next_hour` plainly looks into the **future**, and so, less plainly, does `warmth`, whose mean includes days still to come. The shifted `last_hour` is cleared.
+# Each finding comes with its evidence: one row, and the two values that it took. Its **size** says how far the feature moved, from 0 to 1. The window `recent` contains the very hour being predicted, which is a **target** leak. `next_hour` plainly looks into the **future**, and so, less plainly, does `warmth`, whose mean includes days still to come. The shifted `last_hour` is cleared, provided that each hour's count is in by the next. If counts arrived a day late we would pass `horizon="1D"`, as in [chapter 14](14_windows.ipynb), and it would fail too.
 #
 # `customers` is the target by another name, but the sum was made before the table reached our function, so no experiment on `bikers` moves it. It is listed only as a *suspicion*, for predicting too well. Now we measure what each column would have done to the score.
 
@@ -303,7 +303,7 @@ ax.set(xlabel="Claimed MAE (hires an hour)", ylabel="Features", title="Leaks com
 plt.show()
 
 # %% [markdown]
-# An honest forecast from the last hour is off by 25.5 hires. The unshifted window claims 21.3, the peep at the next hour 16.3, and `customers` is perfect. `warmth` is a real leak and changes nothing. The finder tells you *whether* a feature leaks, and only a measurement tells you how much. The dangerous ones are in the middle, since nobody believes a perfect score.
+# An honest forecast from the last hour is off by 25.5 hires. The unshifted window claims 21.3, the peep at the next hour 16.3, and `customers` is perfect. `warmth` is a real leak and changes nothing. A size says how far a *feature* moves, and only a measurement tells you what that does to the *score*. The dangerous ones are in the middle, since nobody believes a perfect score.
 #
 # Without a `time` column, the finder asks instead whether a row's feature depends on the **other rows**, which means that the step has to be fitted. It also accepts transformers and pipelines, so it can judge our two attempts at a relative area.
 
@@ -343,6 +343,12 @@ for function in (branch_means, best_columns):
 # %% [markdown]
 # Both are caught. The plain mean holds each row's own target, and which columns the selector returns depends on the other rows, so it has to be fitted inside the folds.
 #
+# Once your own features are clean, keep them so with a line in your tests. `assert_no_leaks` raises an error if there is a leak, and also if some feature could not be tested, as when a function reads a table from the notebook in place of its argument.
+
+# %%
+fekit.find_leaks(RelativeToQuantile(), flowers, target="species").assert_no_leaks()
+
+# %% [markdown]
 # ## Leaks that are not in the code
 #
 # A clean report is no proof, and two of the commonest leaks are outside the feature code altogether.
@@ -366,7 +372,20 @@ assert by_row > by_loan + 0.2
 # %% [markdown]
 # Every step there was inside the pipeline. Split by whatever will be new in real use, whether that is the customer or the month.
 #
-# The second is in **you**. A hold-out is honest for one look. Each time you try an idea, check the hold-out and keep the idea if the score rose, a little of the hold-out passes into the model. We simulate a diligent analyst whose ideas are all worthless: each adds a small dose of a random column to a decent risk score.
+# `fekit.explore`, which scores each column of a table, takes the same precaution with `groups=`. Here is the loan's own number as a feature, without it and with it.
+
+# %%
+twice = pd.DataFrame({"loan_id": loan_number, "bad": went_bad[loan_number]})
+at_random = fekit.explore(twice, target="bad").overview.loc["loan_id"]
+kept_whole = fekit.explore(twice, target="bad", groups="loan_id").overview.loc["loan_id"]
+assert at_random["score"] > 0.5 and kept_whole["score"] < 0.01
+print(f"rows dealt at random: {at_random['score']:.1f}. {at_random['note']}")
+print(f"each loan kept whole: {kept_whole['score']:z.1f}")
+
+# %% [markdown]
+# On this scale 1 is perfect and 0 is guessing. A serial number knows nothing about a new loan.
+#
+# The second leak is in **you**. A hold-out is honest for one look. Each time you try an idea, check the hold-out and keep the idea if the score rose, a little of the hold-out passes into the model. We simulate a diligent analyst whose ideas are all worthless: each adds a small dose of a random column to a decent risk score.
 
 # %% alt="AUC against the number of ideas tried. On the reused hold-out it climbs steadily. On fresh loans it slowly falls."
 honest = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression())
