@@ -159,6 +159,11 @@ def test_windows_cut_from_an_array(end, expected):
     assert causes(features, sales().query("shop == 'a'")) == expected
 
 
+def test_a_target_that_is_logged_in_place_is_still_the_target():
+    assert causes(lambda t: t.assign(sold=np.log1p(t["sold"])), sales()) == []
+    assert causes(lambda t: t.assign(sold=t["sold"] / t["price"]), sales()) == ["own_target"]
+
+
 def test_a_target_left_in_x_is_a_leak_and_a_shifted_y_is_named():
     assert causes(lambda t: (t[["price", "sold"]], t["sold"]), sales()) == ["own_target"]
     assert causes(lambda t: (t[["price"]], np.log1p(t["sold"])), sales()) == []

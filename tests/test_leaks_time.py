@@ -136,6 +136,17 @@ def test_side_tables_are_cut_with_the_main_one():
     assert found(daily_mean, series(), tables=tables) == {"wind": "side_table"}
 
 
+def test_ties_in_a_side_table_are_no_leak():
+    tables = {
+        "weather": readings()
+        .assign(at=lambda d: d["at"].dt.floor("D"))
+        .sample(frac=1, random_state=0)
+    }
+    assert found(as_of("backward"), series(), tables=tables) == {}
+    later = series().assign(t=lambda d: d.t + pd.Timedelta("1h"))
+    assert found(as_of("forward"), later, tables=tables) == {"wind": "side_table"}
+
+
 def test_events_are_joined_then_summarised():
     rng = np.random.default_rng(2)
     events = readings().assign(g=rng.choice(list("abc"), 230), at=lambda d: d["at"].astype(str))

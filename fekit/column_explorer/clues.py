@@ -114,7 +114,7 @@ def sentinel_dates(values: pd.Series) -> list[str]:
 def is_entity(name: Hashable, values: pd.Series, target: np.ndarray, may_return: bool) -> bool:
     """Do the values tell apart many customers, patients or the like, with several rows each?
 
-    A shop or a postcode will be met again, and so will any series that is forecast, which
+    A shop or a postcode will be met again, and so will an unnamed series that is forecast, which
     `may_return` says. Those count only if each has a single target, to be learned by heart.
     """
     groups = pd.Series(target).groupby(values.to_numpy())
@@ -128,7 +128,8 @@ def is_entity(name: Hashable, values: pd.Series, target: np.ndarray, may_return:
     if 1 - (groups.nunique()[repeated] == 1).mean() <= 0.05 * (1 - by_chance):
         return True
     words = {word.removesuffix("id") for word in words_of(name)}
-    if may_return or values.dtype.kind == "f" or words & PLACES_AND_THINGS:
+    if values.dtype.kind == "f" or words & PLACES_AND_THINGS:
         return False
     named = bool(words & PEOPLE) and words <= PEOPLE | ID_WORDS | {"", "name"}
-    return named or (len(sizes) >= 50 and sizes.median() <= 15 and sizes.max() < len(values) / 20)
+    many_small = len(sizes) >= 50 and sizes.median() <= 15 and sizes.max() < len(values) / 20
+    return named or (many_small and not may_return)

@@ -23,7 +23,7 @@ from fekit.leaks.own_target import OwnTargetSearch
 from fekit.leaks.report import Leak, LeakReport, listed
 from fekit.leaks.subjects import Bench, Subject
 from fekit.leaks.suspicions import find_suspicions
-from fekit.leaks.timeline import Timeline, read_side_tables
+from fekit.leaks.timeline import Timeline, holds_dates, read_side_tables
 from fekit.leaks.transformers import fit_subjects
 from fekit.leaks.unknown_targets import UnknownTargetSearch
 from fekit.user_table import named_column, pandas_table
@@ -213,7 +213,7 @@ class _Search:
             cause = f"{type(error).__name__}: {error}"
             raise FekitError(f"features fails on the untouched table: {cause}") from error
         if subject.returned_target is None:
-            return subject, subject, _passing(subject)
+            return subject, subject, _passing(subject) | _recoded_in_place(subject)
         _require_the_same_target(subject)
         return subject, subject, set()  # beside a y, a target in X is a leak
 
@@ -280,6 +280,9 @@ class _Search:
                 "A target was taken to be known one step after its row. If it spans more, or "
                 "arrives late, pass `horizon=`."
             )
+        dated = [name for name, column in self.bench.data.items() if holds_dates(column.head(500))]
+        if dated and self.timeline is None:
+            self.notes.append(f"To test for the future too, pass `time={dated[0]!r}` or the like.")
         if rows.columns_vary:
             self.notes.append("The set of columns depends on the rows given. Fix it in training.")
         if self.timeline and (undated := int((self.timeline.steps < 0).sum())):
@@ -324,6 +327,20 @@ def _passing(subject: Subject) -> set[Hashable]:
         if (name == target or str(name).endswith(f"__{target}"))
         and not output.differs(name, output.column(name)[known], values[known]).any()
     }
+
+
+def _recoded_in_place(subject: Subject) -> set[Hashable]:
+    """The target, logged or numbered under its own name, in a table that is handed back whole."""
+    output, target = subject.baseline, subject.bench.target
+    if target not in output.names or len(output.names) < 2:
+        return set()
+    old = plain_values(subject.data[target])[output.rows]
+    pairs = pd.DataFrame({"old": old, "new": output.column(target)}).drop_duplicates()
+    pairs = pairs.dropna(subset="old")
+    if not pairs["old"].is_unique:
+        return set()
+    rises = old.dtype == float and pairs.sort_values("old")["new"].is_monotonic_increasing
+    return {target} if rises or len(pairs) <= len(old) / 10 else set()
 
 
 def _require_the_same_target(subject: Subject) -> None:

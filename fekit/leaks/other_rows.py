@@ -86,7 +86,7 @@ class RowSearch:
             self._keep_only(rows == row, rows == row, "all the other rows")
 
     def with_time(self, steps: np.ndarray) -> None:
-        self.shape_bound |= self._depends_on_tie_order(steps)
+        self.shape_bound |= self._depends_on_tie_order(steps) | self._depends_on_side_order()
         # A side table may go on after the last row.
         last = int(steps.max()) - (not self.sides)
         cuts = list(dict.fromkeys(round(share * last) for share in SPREAD_CUTS))
@@ -125,9 +125,9 @@ class RowSearch:
             sides = {name: scrambler.data[~later]}
             output = self._experiment(self.data, None, judged, f"{others} were removed", sides)
             if not self._is_complete(output, judged):
-                sides = {name: scrambler.scrambled(later)}
+                table = scrambler.scrambled(later)
                 description = f"{others} were given other values"
-                self._experiment(self.data, None, judged, description, sides, removes=False)
+                self._experiment(self.data, None, judged, description, {name: table}, removes=False)
 
     def _after(self, cut: int, table: str = "") -> str:
         assert self.timeline is not None
@@ -250,12 +250,20 @@ class RowSearch:
             return set()
         columns: set[Hashable] = set()
         for tie_break in (-self.subject.all_rows, self.rng.random(len(steps))):
-            rows = np.empty_like(steps)
-            rows[np.argsort(steps, kind="stable")] = np.lexsort((tie_break, steps))
-            if output := self.subject.probe(self.data, rows):
+            if output := self.subject.probe(self.data, _with_ties_ordered(steps, tie_break)):
                 for change in self.subject.baseline.changes(output):
                     columns.add(change.column)
                     self.tie_bound_rows.append(change.rows)
+        return columns
+
+    def _depends_on_side_order(self) -> set[Hashable]:
+        """The same for the side tables."""
+        columns: set[Hashable] = set()
+        for name, side in self.subject.bench.sides.items():
+            if side.stamps is not None:
+                rows = _with_ties_ordered(side.stamps, -np.arange(len(side.data)))
+                output = self.subject.probe(self.data, sides={name: side.data.iloc[rows]})
+                columns |= self.subject.moved_in(output)
         return columns
 
     def _looking_ahead(self, steps: np.ndarray, keys_too: bool) -> list[np.ndarray]:
@@ -300,3 +308,10 @@ class RowSearch:
             least = 0 if len(rows) <= MOST_AIMED_CUTS else 1
             queues.append(rows[best[score[best] >= least]])
         return queues
+
+
+def _with_ties_ordered(steps: np.ndarray, tie_break: np.ndarray) -> np.ndarray:
+    """An order of the rows in which only those of the same step have changed places."""
+    rows = np.empty_like(steps)
+    rows[np.argsort(steps, kind="stable")] = np.lexsort((tie_break, steps))
+    return rows

@@ -111,9 +111,11 @@ class Subject:
             self.bench.errors.append(type(error).__name__)
             return None
 
-    def probe(self, table: pd.DataFrame, rows: np.ndarray | None = None) -> Output | None:
+    def probe(
+        self, table: pd.DataFrame, rows: np.ndarray | None = None, sides: Tables | None = None
+    ) -> Output | None:
         """Like `run`, for a table that code may fairly refuse, such as one out of order."""
-        output = self.run(table, rows)
+        output = self.run(table, rows, sides=sides)
         if output is None:
             self.bench.errors.pop()
         return output

@@ -89,7 +89,7 @@ class SideTable:
     """A table that `features` joins. Without `time`, all of it is known from the start.
 
     `known_from` is the first step of the main table at which each row is known, and `reached`
-    the last step that is not later than the row.
+    the last step that is not later than the row. `stamps` numbers its own distinct times.
     """
 
     data: pd.DataFrame
@@ -97,6 +97,7 @@ class SideTable:
     time: Hashable | None = None
     known_from: np.ndarray | None = None
     reached: np.ndarray | None = None
+    stamps: np.ndarray | None = None
 
 
 def read_side_tables(tables: Any, timeline: Timeline | None) -> dict[str, SideTable]:
@@ -131,7 +132,7 @@ def _side_table(name: str, entry: Any, timeline: Timeline | None) -> SideTable:
     known_from, reached = np.full((2, len(data)), -1)
     known_from[dated] = times.searchsorted(stamps[dated], side="left")
     reached[dated] = times.searchsorted(stamps[dated], side="right") - 1
-    return SideTable(data, original, time, known_from, reached)
+    return SideTable(data, original, time, known_from, reached, pd.factorize(stamps)[0])
 
 
 def _with_named_index(data: pd.DataFrame) -> pd.DataFrame:
