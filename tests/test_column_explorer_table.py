@@ -92,6 +92,11 @@ def test_what_a_spreadsheet_leaves_behind():
     assert (len(dates), dates.min()) == (N, pd.Timestamp("2022-02-28"))
 
 
+def test_a_number_with_an_ids_name_is_left_out():
+    data = orders()[["y"]].assign(PID=np.arange(N) * 7 + 5000, size=np.arange(N) * 7 + 5000)
+    assert fekit.explore(data, "y").overview["type"].tolist() == ["left out", "number"]
+
+
 def test_hours_are_local_and_text_numbers_join_the_other_columns(explorer):
     line = choose(explorer, column="sent", others=True)
     made = run(explorer.code)["X"]

@@ -37,6 +37,7 @@ def is_id(name: Hashable, values: pd.Series) -> bool:
     counts_rows = values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
     words = words_of(name)
     named = words[:1] == ["unnamed"] or words[-1:] in (["id"], ["key"], ["index"])
+    named = named or str(name).endswith("ID")
     return bool((values.dropna() % 1 == 0).all()) and (counts_rows or named)
 
 

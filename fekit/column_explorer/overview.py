@@ -19,7 +19,7 @@ _STYLE = """<style>
 .fekit-overview > * { border-top: 1px solid #8883; flex-shrink: 0 }
 .fekit-overview > :first-child { position: sticky; top: 0; z-index: 1; border: 0;
     background: var(--jp-layout-color0, white) }
-.fekit-columns pre { max-height: 16em; overflow: auto; line-height: 1.3;
+.fekit-columns pre { max-height: 24.5em; overflow: auto; line-height: 1.3;
     border: 1px solid #8884; margin: .5em 0; padding: .5em }
 </style>"""
 
