@@ -9,6 +9,7 @@ import pandas as pd
 
 from fekit.checking.coerce import (
     Wrong,
+    as_column,
     as_names,
     as_number,
     as_table,
@@ -19,7 +20,7 @@ from fekit.checking.coerce import (
 )
 from fekit.checking.compare_tables import equal_column, equal_table, is_numeric, is_plainly_equal
 from fekit.checking.rules import TOLERANCE, Rules
-from fekit.checking.serialize import Instance, Unordered
+from fekit.checking.serialize import Instance, Unordered, deserialize, serialize
 
 _SEQUENCES = list | tuple | np.ndarray | pd.Series
 
@@ -58,6 +59,7 @@ def expect_equal(
     Traceback (most recent call last):
     fekit.checking.coerce.Wrong: Expected ['a', 'b'], got ['b', 'a']. The order counts.
     """
+    result, expected = deserialize(serialize([result, expected]))  # as plain as a result arrives
     compare(result, expected, Rules(tolerance, named_columns, any_order, row_order, ignore_case))
 
 
@@ -187,6 +189,12 @@ def _equal_names(result: Any, expected: list[str], rules: Rules, any_order: bool
 def _equal_dict(result: Any, expected: dict[Any, Any], rules: Rules) -> None:
     if expected and _are_scalars(expected.values()):
         equal_column(result, pd.Series(expected), rules)
+        # Its values may be of different sizes and kinds, such as a p-value and a count.
+        found = as_column(result, pd.Series(expected).index, numeric=False)
+        for item, (key, wanted) in zip(found, expected.items(), strict=True):
+            if isinstance(wanted, int | float) and not pd.isna(wanted):
+                with _inside(f"At key {show(key)}"):
+                    _equal_scalar(item, wanted, rules)
         return
     if not isinstance(result, dict | pd.DataFrame | pd.Series) or set(result.keys()) != set(
         expected

@@ -72,7 +72,9 @@ def _require_as_many_columns(found: pd.Index, wanted: pd.Index, rules: Rules) ->
 def _order_by_name(found: pd.Index, wanted: pd.Index) -> list[int] | None:
     """Where each wanted column is. Encoders add prefixes, so `day_Sat` counts as `Sat`."""
     names = [str(name) for name in wanted]
-    labels = [str(label[-1] if isinstance(label, tuple) else label) for label in found]
+    labels = [str(label) for label in found]
+    if sorted(labels) != sorted(names):
+        labels = [str(label[-1] if isinstance(label, tuple) else label) for label in found]
     if sorted(labels) != sorted(names):
         labels = [_without_prefix(label, names) for label in labels]
     if sorted(labels) != sorted(names) or len(set(names)) < len(names):

@@ -69,7 +69,7 @@ class _Serializer:
         if isinstance(value, Mapping):
             _limit(len(value))
             return {"dict": [[self.value(key), self.value(item)] for key, item in value.items()]}
-        if isinstance(value, set | frozenset):
+        if isinstance(value, set | frozenset | Unordered):
             return {"set": self._items(sorted(value, key=str))}
         if isinstance(value, list | tuple | range | KeysView | ValuesView):
             return {"tuple" if isinstance(value, tuple) else "list": self._items(value)}
@@ -122,6 +122,10 @@ class _Serializer:
         return self._object(value)
 
     def _object(self, value: Any) -> Any:
+        if isinstance(value, Instance):  # a judge is comparing what it was given
+            if value.attributes is None:
+                return {"opaque": value.type_name}
+            return {"object": [value.type_name, self.value(value.attributes)]}
         self._objects += 1
         if self._objects > 1 and isinstance(value, type | np.dtype):  # such as an encoder's dtype
             return str(getattr(value, "__name__", value))

@@ -13,7 +13,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import fekit as package
-from fekit.checking import Case, Exercise, Partial, Wrong, shuffled_index
+from fekit.checking import Case, Exercise, Partial, Wrong, expect_equal, shuffled_index
 from fekit.checking.declarations import load_file
 from fekit.checking.judging import Examiner
 from fekit.course_files import COURSE_ROOT
@@ -89,6 +89,24 @@ STRICT = {
         lambda t: t.assign(Age=0),
         "",
     ),
+    "a small value in a dict": (
+        lambda t: {"p": t.Age.sum() / 1e7, "rows": 9},
+        lambda t: pd.Series({"rows": 9, "p": t.Age.sum() * 1e-7}),
+        lambda t: {"p": 0, "rows": 9},
+        "",
+    ),
+    "a count in a dict": (
+        lambda t: {"mean": t.Age.mean(), "rows": 50_000},
+        lambda t: {"mean": round(t.Age.mean(), 4), "rows": 5e4},
+        lambda t: {"mean": t.Age.mean(), "rows": 50_001},
+        "",
+    ),
+    "two levels of column names": (
+        lambda t: pd.concat({"low": t - 1, "high": t + 1}, axis=1),
+        lambda t: pd.concat({"high": t + 1, "low": t - 1}, axis=1),
+        lambda t: pd.concat({"high": t - 1, "low": t + 1}, axis=1),
+        "",
+    ),
     "rounding noise": (
         lambda t: (t - t.mean()).mean(),
         lambda t: [0] * 4,
@@ -137,6 +155,24 @@ def test_comparison_is_strict_unless_the_author_says_otherwise(name):
     assert verdict(solution, wrong).status == "wrong"
     if option:
         assert verdict(solution, wrong, **{option: True}).passed
+
+
+@pytest.mark.parametrize(
+    "solution",
+    [
+        lambda t: t.Age.sort_values().index,
+        lambda t: t.Age.mean() > 0,
+        lambda t: set(t.index[t.Age > 0]),
+        lambda t: pd.Timestamp(int(t.Age.sum()), unit="D").date(),
+        lambda t: StandardScaler().fit(t),
+    ],
+)
+def test_a_judge_can_expect_whatever_a_solution_can_return(solution):
+    def judge(result, case):
+        expect_equal(result, solution(case["t"]))
+
+    assert verdict(solution, solution, judge).passed
+    assert verdict(solution, lambda t: solution(-t), judge).status == "wrong"
 
 
 def test_a_set_has_no_order_and_rows_have_one_on_request():
