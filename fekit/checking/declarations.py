@@ -6,14 +6,14 @@ import runpy
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fekit.checking.exercise import Exercise
-from fekit.checking.question import USUAL_SETUP, tidy_code
+from fekit.checking.question import LISTENERS, USUAL_SETUP, Question, tidy_code
 from fekit.errors import ExerciseError, FekitError
 
 
@@ -35,8 +35,8 @@ def load_file(path: Path) -> Declarations:
         raise FekitError(f"{path} does not exist.")
     file = path.resolve()
     try:
-        with beside(file):
-            declarations = _collect(runpy.run_path(str(file)), file)
+        with beside(file), _made_by(file) as made:
+            declarations = _collect(runpy.run_path(str(file)), file, made)
     except (Exception, SystemExit) as error:
         raise ExerciseError(describe_error(error, file, shown_as=path)) from error
     if not declarations.exercises:
@@ -91,8 +91,33 @@ def _forget_modules(names: set[str], folder: Path) -> None:
             del sys.modules[name]
 
 
-def _collect(names: Mapping[str, Any], file: Path | None) -> Declarations:
+@contextmanager
+def _made_by(file: Path) -> Iterator[list[Exercise]]:
+    """Collect the exercises that running `file` makes, but not those of what it imports."""
+    made: list[Exercise] = []
+
+    def note(question: Question) -> None:
+        stack = (frame.f_code for frame, _ in traceback.walk_stack(inspect.currentframe()))
+        running = next(code.co_filename for code in stack if code.co_name == "<module>")
+        if isinstance(question, Exercise) and running == str(file):
+            made.append(question)
+
+    LISTENERS.append(note)
+    try:
+        yield made
+    finally:
+        LISTENERS.remove(note)
+
+
+def _collect(
+    names: Mapping[str, Any], file: Path | None, made: Sequence[Exercise] = ()
+) -> Declarations:
     exercises = list(dict.fromkeys(item for item in names.values() if isinstance(item, Exercise)))
+    # One that was made in a loop, or whose variable was used again, has no name left.
+    ids = {exercise.id for exercise in exercises}
+    if unnamed := [one for one in made if one.references and one.id not in ids]:
+        in_order = [one for one in made if one in (*exercises, *unnamed)]
+        exercises = [one for one in exercises if one not in made] + in_order
     if file:  # copies, because a teacher's file may import an exercise of the course
         exercises = [copy.copy(exercise) for exercise in exercises]
     for exercise in exercises:

@@ -4,13 +4,15 @@ import inspect
 import math
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path, PurePosixPath
 
 from fekit.errors import ExerciseError
 
 USUAL_SETUP = "import numpy as np\nimport pandas as pd\n\nimport fekit"
+# Each is told of every question that is made, for a file may keep no name for one.
+LISTENERS: list[Callable[["Question"], None]] = []
 
 
 @dataclass(eq=False)
@@ -48,6 +50,8 @@ class Question:
             inspect.cleandoc(self.prompt),
             inspect.cleandoc(self.reasoning),
         )
+        for listener in LISTENERS:
+            listener(self)
 
     @property
     def chapter(self) -> str:
