@@ -35,7 +35,7 @@ def recording_reads() -> Iterator[set[Path]]:
     homes = (*_SYSTEM, *libraries, standard, *fekit.__path__, str(COURSE_ROOT / "datasets"))
     skipped = [Path(home).resolve() for home in homes]
     for path in {_source_of(name) for name in opened}:
-        if not any(map(path.is_relative_to, skipped)) and path.is_file():
+        if not any(map(path.resolve().is_relative_to, skipped)) and path.is_file():
             found.add(path)
 
 
@@ -54,4 +54,4 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 def _source_of(name: str) -> Path:
     with suppress(ValueError):  # it is not compiled Python
         name = source_from_cache(name)
-    return Path(name).resolve()
+    return Path(name)  # not resolved: a link beside the teacher's file counts as lying there

@@ -1,7 +1,9 @@
 """Ask an author's judge about a result, and tell its own bugs from the faults of the result."""
 
+import copy
 import numbers
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -43,6 +45,9 @@ def ask_judge(
 
 def _ask(exercise: Exercise, result: Any, case: Case) -> Partial | None:
     assert exercise.property_judge
+    # What a judge changes in place must not reach the next student's mark.
+    with suppress(TypeError):  # it knows something that cannot be copied, such as a connection
+        result, case = copy.deepcopy((result, case))
     try:
         ruling = exercise.property_judge(result, case)
     except AssertionError as failed:

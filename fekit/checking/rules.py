@@ -8,6 +8,7 @@ TOLERANCE = 1e-4
 _ROUNDINGS = range(4, 9)
 # Of the tolerance, times the size of the inputs: what arithmetic leaves of an exact zero.
 _NOISE = 1e-8
+_FLOAT_NOISE = 1e-14  # every float from 1e16 up is whole, and need not be exact
 
 
 class Rules(NamedTuple):
@@ -28,15 +29,17 @@ class Rules(NamedTuple):
 
         The margin around zero shrinks with the column, so that 0 never passes for 0.00001.
         """
-        is_whole = wanted.dtype.kind in "iub"
         found, wanted = found.astype(float), wanted.astype(float)
         size = np.abs(wanted).max(axis=0, initial=0, where=np.isfinite(wanted))
         around_zero = self.tolerance * np.maximum(np.minimum(size, 1), _NOISE * self.input_size)
         # A column of zeros has no size of its own to go by.
         around_zero = np.where(size == 0, self.tolerance, around_zero)
         is_close = np.isclose(found, wanted, self.tolerance, around_zero, equal_nan=True)
-        if is_whole and self.tolerance <= TOLERANCE:  # a count that is off by one is wrong
-            return is_close & (np.abs(found - wanted) < 0.5)
+        if self.tolerance <= TOLERANCE:
+            # A count that is off by one is wrong, even if a missing value has made it a float.
+            is_whole = np.all(wanted == wanted.round(), axis=0, where=np.isfinite(wanted))
+            is_exact = np.isclose(found, wanted, _FLOAT_NOISE, 0.49, equal_nan=True)
+            is_close &= is_exact | ~is_whole
         for places in _ROUNDINGS if self.tolerance >= TOLERANCE and not is_close.all() else ():
             is_rounded = np.isclose(found, wanted.round(places), 1e-9, 0)
             is_close |= is_rounded & (size >= 10.0**-places)

@@ -35,7 +35,8 @@ def as_written(solution: Callable[..., Any], name: str, file: Path | None = None
     if not own_name.isidentifier():
         return ""
     text = Path(file or inspect.getfile(solution)).read_text(encoding="utf-8")
-    nodes = [node for node in ast.parse(text).body if isinstance(node, Definition)]
+    statements = ast.parse(text).body
+    nodes = [node for node in statements if isinstance(node, Definition)]
     # Two solutions may share a name, since each is known by its exercise.
     first_line = getattr(getattr(solution, "__code__", None), "co_firstlineno", None)
     own = [n for n in nodes if n.name == own_name and first_line in (None, *_first_lines(n))]
@@ -44,7 +45,25 @@ def as_written(solution: Callable[..., Any], name: str, file: Path | None = None
     needed = {node.name: node for node in nodes} | {own_name: own[-1]}
     used = sorted(_with_helpers(own[-1], needed, set()), key=lambda n: (n is own[-1], n.lineno))
     code = "\n\n\n".join(_without_annotations(text, node) for node in used)
+    if file and (constants := _constants(text, statements, used)):
+        code = f"{constants}\n\n\n{code}"
     return re.sub(rf"(?<=def |ass ){own_name}\b|(?<![\w.]){own_name}(?=\()", name, code)
+
+
+def _constants(text: str, statements: list[ast.stmt], users: list[Definition]) -> str:
+    """The lines such as `RATE = 0.2` that these definitions read."""
+    read = {name for node in users for name in _global_names(node)}
+    lines = []
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if value and name in read and _is_literal(value):
+                    lines.append(f"{name} = {ast.get_source_segment(text, value)}")
+    return "\n".join(lines)
+
+
+def _is_literal(value: ast.expr) -> bool:
+    return not any(isinstance(part, ast.Name) for part in ast.walk(value))
 
 
 def _first_lines(node: Definition) -> list[int]:
@@ -56,15 +75,18 @@ def _with_helpers(
 ) -> Iterator[Definition]:
     seen.add(node.name)
     yield node
-    inner = [
-        part for child in (*getattr(node, "bases", ()), *node.body) for part in ast.walk(child)
-    ]
+    for name in _global_names(node):
+        if name in definitions and name not in seen:
+            yield from _with_helpers(definitions[name], definitions, seen)
+
+
+def _global_names(node: Definition) -> list[str]:
+    header = node.bases if isinstance(node, ast.ClassDef) else node.args.defaults
+    inner = [part for child in (*header, *node.body) for part in ast.walk(child)]
     names = [part for part in inner if isinstance(part, ast.Name)]
     local = {part.id for part in names if isinstance(part.ctx, ast.Store)}
     local |= {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
-    for part in names:
-        if part.id in definitions and part.id not in seen | local:
-            yield from _with_helpers(definitions[part.id], definitions, seen)
+    return [part.id for part in names if part.id not in local]
 
 
 def _without_annotations(text: str, node: Definition) -> str:

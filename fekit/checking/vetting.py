@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stdout, suppress
+from contextlib import chdir, contextmanager, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from types import CodeType
@@ -19,7 +19,8 @@ from fekit.checking.exercise import Exercise
 from fekit.checking.file_reads import recording_reads
 from fekit.checking.judging import Examiner
 from fekit.checking.running import Attempt, run_answer
-from fekit.checking.serialize import deserialize, serialize
+from fekit.checking.serialize import serialize
+from fekit.checking.shortcuts import refuse_shortcuts
 from fekit.errors import ExerciseError
 
 
@@ -54,8 +55,7 @@ def vet_declaration(exercise: Exercise, seed: int, cells: list[str]) -> None:
             raise exercise.error("its starter already passes, and would give it away.")
     if exercise.property_judge:
         _require_a_sound_judge(examiner)
-    else:
-        _require_work(examiner)
+    refuse_shortcuts(examiner)
 
 
 def files_read_by(exercise: Exercise, seed: int) -> set[Path]:
@@ -116,38 +116,15 @@ def _require_a_definition(exercise: Exercise) -> None:
     )
 
 
-def _lazy_attempts(examiner: Examiner) -> Iterator[tuple[str, Attempt]]:
-    """What takes no work: each input given back, and the right result with zeros for numbers."""
-    for number, name in enumerate(examiner.cases[0].scripts[0][0].inputs):
-        attempt = run_answer(lambda *inputs, number=number: inputs[number], examiner.scripts)
-        yield f"returning `{name}` unchanged", attempt
-    outcomes = examiner.run_all_declared().references[0]
-    with suppress(TypeError):  # it holds no numbers
-        values = [deserialize(outcome["value"]) for outcome in outcomes]
-        if not any(isinstance(value, str | list | tuple) for value in values):
-            zeros = [{"value": serialize(value * 0), "changed": []} for value in values]
-            yield "returning zeros", {"fingerprint": "", "outcomes": zeros}  # type: ignore[typeddict-item]
-
-
-def _require_work(examiner: Examiner) -> None:
-    for shortcut, attempt in _lazy_attempts(examiner):
-        if examiner.judge(attempt):
-            raise examiner.exercise.error(
-                f"{shortcut} passes. If the task is about the order of the rows or the names of "
-                "the columns, set row_order=True or named_columns=True. Otherwise change the "
-                "inputs, lower the tolerance or declare a judge."
-            )
-
-
 def _require_a_sound_judge(examiner: Examiner) -> None:
     """Wrong answers lead a judge down the paths that its solution does not take."""
-    exercise = examiner.exercise
-    attempts = [attempt for _, attempt in _lazy_attempts(examiner)]
     nonsense: list[Any] = [-1e9, 1e9, "?", []]
-    attempts += [run_answer(lambda *_, it=it: it, examiner.scripts) for it in nonsense]
+    attempts = [run_answer(lambda *_, it=it: it, examiner.scripts) for it in nonsense]
     verdicts = [examiner.judge(attempt) for attempt in attempts]
-    if all(verdicts) and not exercise.mistakes:
-        raise exercise.error("its judge accepts anything. For a wrong result it must raise Wrong.")
+    if all(verdicts):
+        raise examiner.exercise.error(
+            "its judge accepts anything. For a wrong result it must raise Wrong."
+        )
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 import shutil
 import zipfile
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from fekit.checking.declarations import load_file
 from fekit.checking.judging import Examiner
 from fekit.course_files import COURSE_ROOT
 from fekit.errors import ExerciseError, FekitError
+from fekit.grading.assign import create
 from fekit.grading.assignment import find_assignment
 from fekit.grading.execute.grader import NotebookGrader
 from tests.grading.homework import fekit, notebook, read_grades, write_files
@@ -117,6 +119,12 @@ STRICT = {
         lambda t: int(t.Age.sum() * 1e5),
         lambda t: float(int(t.Age.sum() * 1e5)),
         lambda t: int(t.Age.sum() * 1e5) + 1,
+        "",
+    ),
+    "counts with gaps": (
+        lambda t: (t.Age * 1e5).round().shift(),
+        lambda t: (t.Age * 1e5).round().shift().astype("Int64"),
+        lambda t: (t.Age * 1e5).round().shift() + 1,
         "",
     ),
     "a fitted scaler": (
@@ -285,7 +293,11 @@ def assign(tmp_path, monkeypatch, capsys):
     ("old", "new", "cause"),
     [
         ("rng.normal(size=5)", "[1.0, 2.0]", "would give its answer away"),
-        ("values * 3", "'always'", "would give its answer away"),
+        ("values * 3", "'always'", "one fixed result passes"),
+        ("values * 3", "values + 1e6", "differ by less than the tolerance"),
+        ("values * 3", "values.nlargest(3)", "ranks labelled rows"),
+        ("values * 3", "dict(values.nlargest(3))", "ranks labelled rows"),
+        ("values * 3", "list({f'{value:.3}' for value in values})", "each time Python starts"),
         ("Multiply.", "Write `return values*3`.", "solution away, in its hints"),
         ("points=2", "data=['mine.py']", "solution away, in its mine.py"),
         ("points=2", "starter='scale = None'", "must define `scale` with `def`"),
@@ -310,10 +322,98 @@ def assign(tmp_path, monkeypatch, capsys):
 )
 def test_an_unfair_exercise_is_refused_and_nothing_is_written(assign, tmp_path, old, new, cause):
     source = DECLARATION.replace(old, new)
-    if "1e-30" in new or "always" in new:
+    if old == "values * 3":
         source = source.partition("@scale.mistake")[0]
     assert cause in assign(source, code=1)
     assert not (tmp_path / "hw").exists()
+
+
+@pytest.mark.parametrize(
+    ("solution", "option"),
+    [
+        ("values.nlargest(3)", "row_order=True"),
+        ("values.nlargest(3)", "any_order=True"),
+        ("values.abs().cumsum()", ""),
+        ("values.quantile([0.1, 0.5, 0.9])", ""),
+        ("values + 1e6", "tolerance=1e-9"),
+        ("sorted({f'{value:.3}' for value in values})", ""),
+    ],
+)
+def test_the_sound_relatives_of_those_are_accepted(assign, solution, option):
+    source = DECLARATION.partition("@scale.mistake")[0].replace(
+        "points=2,", option and f"{option},"
+    )
+    source = source.replace("size=5)", "size=5), shuffled_index(rng, 5)")
+    assert "1 exercise, 1 point." in assign(source.replace("values * 3", solution))
+
+
+def test_a_seed_on_which_every_answer_is_yes_is_drawn_again(assign, tmp_path, monkeypatch):
+    source = DECLARATION.partition("@scale.mistake")[0].replace("values * 3", "values.sum() > 0")
+    exercise = load_file(write_files(tmp_path, {"a.py": source}) / "a.py").exercises[0]
+
+    def yeses(bits):
+        return sum(case["values"].sum() > 0 for case in Examiner(exercise, 2**32 + bits).cases)
+
+    unlucky, mixed = (next(bits for bits in range(999) if yeses(bits) == n) for n in (5, 2))
+    assert "one fixed result passes" in assign(source, "--seed", 2**32 + unlucky, code=1)
+    draws = [mixed, unlucky]
+    monkeypatch.setattr(create, "secrets", SimpleNamespace(randbits=lambda bits: draws.pop()))
+    assign(source)
+    assert find_assignment(str(tmp_path / "hw")).seed == 2**32 + mixed
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ("not (abs(found - 3 * case['values']) > 0.1).any()", "only missing values passes"),
+        ("bool((found * case['values']).min() >= 0)", "`values` unchanged passes"),
+    ],
+)
+def test_a_judge_with_a_gap_is_refused(assign, test, cause):
+    judge = "@scale.judge\ndef judge(result, case):\n    found = as_column(result, 5)\n    return "
+    assert cause in assign(DECLARATION.partition("@scale.mistake")[0] + judge + test, code=1)
+
+
+def test_what_a_judge_changes_does_not_reach_the_next_answer():
+    def judge(result, case):
+        return np.allclose(result, case["t"].pop("Age") * 2)
+
+    exercise = Exercise("hw.f", "f", inputs=table)
+    exercise.judge(judge)
+    examiner = Examiner(exercise, 3)
+    assert all(examiner.check(lambda t: t.Age * 2).passed for _ in range(2))
+
+
+@pytest.mark.parametrize("words", ["Triple them.", "Multiply.", "That doubles them."])
+def test_a_solution_of_one_expression_is_not_given_away(assign, words):
+    source = DECLARATION.replace(words, "Try `values.mul(3)`.")
+    assert "solution away" in assign(source.replace("values * 3", "values.mul(3)"), code=1)
+    assign(DECLARATION.replace(words, "It is `values * 3`."))
+
+
+def test_an_exercise_needs_no_variable_of_its_own(tmp_path):
+    looped = """
+import last_year
+for power in (2, 3):
+    scale = Exercise(f"hw.power{power}", "power", inputs=scale.inputs)
+    scale.solution(abs)
+"""
+    files = {"mine.py": DECLARATION + looped, "last_year.py": DECLARATION.replace("hw.", "old.")}
+    file = write_files(tmp_path, files) / "mine.py"
+    assert [one.id for one in load_file(file).exercises] == ["hw.scale", "hw.power2", "hw.power3"]
+
+
+def test_a_solution_is_shown_with_its_constants(tmp_path):
+    source = DECLARATION.replace("* 3", "* FACTOR") + "FACTOR: int = 3\nSECRET = 4"
+    exercise = load_file(write_files(tmp_path, {"mine.py": source}) / "mine.py").exercises[0]
+    assert exercise.worked_answer == "FACTOR = 3\n\n\n" + ANSWER.replace("3", "FACTOR")
+
+
+def test_a_linked_data_file_is_copied(assign, tmp_path):
+    write_files(tmp_path, {"datasets/rate.txt": "3", "mine/mine.py": ""})
+    (tmp_path / "mine/rate.txt").symlink_to(tmp_path / "datasets/rate.txt")
+    assign(DECLARATION.replace("values * 3", 'values * float(Path("rate.txt").read_text())'))
+    assert (tmp_path / "hw/private/rate.txt").read_text() == "3"
 
 
 def test_fixed_inputs_may_be_set_with_no_examples(assign, tmp_path):

@@ -1,19 +1,22 @@
 """Make an assignment from what the teacher names, with every file of theirs that it needs."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from fekit.checking.declarations import load_file
 from fekit.checking.exercise import Exercise
 from fekit.checking.file_reads import recording_reads
+from fekit.checking.judging import Examiner
+from fekit.checking.shortcuts import a_constant_passes
 from fekit.checking.vetting import files_read_by
 from fekit.course import Course
 from fekit.errors import FekitError
 from fekit.grading.assignment import Assignment, check_seed
 
 EXAMPLE = Path(__file__).with_name("private_example.py")
+_DRAWS = 20
 
 
 class Draft(NamedTuple):
@@ -25,8 +28,6 @@ class Draft(NamedTuple):
 
 def compose(name: str, choices: list[str], course: Course, seed: int | None = None) -> Draft:
     """Each choice is a chapter, an exercise id or a .py file, with or without `=POINTS` each."""
-    seed = 2**32 + secrets.randbits(52) if seed is None else seed
-    check_seed(seed)
     exercises: dict[str, Exercise] = {}
     points: dict[str, float] = {}
     for choice in choices:
@@ -37,7 +38,18 @@ def compose(name: str, choices: list[str], course: Course, seed: int | None = No
             points[exercise.id] = (
                 points.get(exercise.id, exercise.points) if worth is None else worth
             )
+    seed = _draw_seed(exercises.values()) if seed is None else seed
+    check_seed(seed)
     return draft(name, seed, list(exercises.values()), points)
+
+
+def _draw_seed(exercises: Collection[Exercise]) -> int:
+    """One on which the right results differ. By chance, a yes or no could be yes on every case."""
+    for _ in range(_DRAWS):
+        seed = 2**32 + secrets.randbits(52)
+        if not any(a_constant_passes(Examiner(one, seed)) for one in exercises if one.file):
+            break
+    return seed
 
 
 def draft(name: str, seed: int, exercises: list[Exercise], points: dict[str, float]) -> Draft:

@@ -1,6 +1,7 @@
 """Prove that an assignment can be graded from its own folder, and that it gives nothing away."""
 
 import ast
+import os
 import pickle
 import tempfile
 from collections.abc import Iterator
@@ -12,11 +13,13 @@ from fekit.checking.exercise import Exercise
 from fekit.checking.file_reads import recording_reads
 from fekit.checking.judging import PRACTICE_SEED, Examiner
 from fekit.checking.serialize import serialize
+from fekit.checking.shortcuts import passes_every_case
 from fekit.checking.source import as_written
 from fekit.checking.vetting import vet_declaration, vet_marking
 from fekit.course.exercise_notebooks import given_code
 from fekit.errors import ExerciseError, FekitError
-from fekit.grading.assignment import Assignment, read_assignment
+from fekit.grading.assign.rerun import require_same_results_elsewhere
+from fekit.grading.assignment import PRIVATE, Assignment, read_assignment
 from fekit.grading.execute.judge import pickle_scripts
 
 
@@ -36,12 +39,18 @@ def prove(assignment: Assignment) -> set[Path]:
         except ExerciseError as error:
             raise FekitError(
                 f"The assignment could not be graded from its own folder. "
-                f"{str(error).replace(str(folder), '')} Keep what it reads beside your .py file, "
+                f"{_without(folder, str(error))} Keep what it reads beside your .py file, "
                 'and open it as Path(__file__).with_name("prices.csv").'
             ) from error
         for examiner in examiners:
             _vet_for_homework(examiner, copy)
+        require_same_results_elsewhere(folder, examiners)
     return {path for path in reads if not path.is_relative_to(folder.parent)}
+
+
+def _without(folder: Path, text: str) -> str:
+    """The scratch copy's path means nothing to the teacher."""
+    return text.replace(f"{folder / PRIVATE}{os.sep}", "").replace(str(folder), os.pardir)
 
 
 @contextmanager
@@ -57,7 +66,8 @@ def _copy_of(assignment: Assignment) -> Iterator[Path]:
 
 def _vet_for_homework(examiner: Examiner, assignment: Assignment) -> None:
     exercise = examiner.exercise
-    vet_declaration(exercise, PRACTICE_SEED, given_code(exercise))
+    vet_marking(Examiner(exercise, PRACTICE_SEED))  # the handout's check
+    vet_declaration(exercise, assignment.seed, given_code(exercise))
     try:
         pickle.loads(pickle_scripts(examiner))
     except (pickle.PickleError, TypeError) as error:
@@ -86,8 +96,7 @@ def _examples_answer_it(graded: Examiner) -> bool:
     if all(repr(serialize(scripts)) in shown for scripts in graded.scripts):
         return True
     outcomes = practice.run_all_declared().references[0][:count]
-    constants = ([outcome] * len(graded.cases) for outcome in outcomes)
-    return any(graded.judge({"fingerprint": "", "outcomes": same}) for same in constants)
+    return any(passes_every_case(graded, outcome) for outcome in outcomes)
 
 
 def _place_of_solution(exercise: Exercise) -> str:
@@ -98,9 +107,14 @@ def _place_of_solution(exercise: Exercise) -> str:
     body = ast.parse(code).body[-1].body  # type: ignore[attr-defined]
     statements = [part for part in body if not isinstance(part, ast.Expr)]
     lines = [_squeezed(ast.get_source_segment(code, part) or "") for part in statements]
+    # A formula such as `a / b` may be the task's own statement, but a call is code.
+    if lines and any(isinstance(part, ast.Call) for part in ast.walk(statements[-1])):
+        lines[-1] = lines[-1].removeprefix("return")
+    shown_mistakes = exercise.mistakes if count_results(exercise) else []
     places = {
         "prompt": exercise.prompt,
         "hints": "\n".join(exercise.hints),
+        "mistakes' sentences": "\n".join(mistake.sentence for mistake in shown_mistakes),
         "SETUP": exercise.setup,
         "try_it": exercise.try_it,
         **{name: path.read_text(errors="replace") for name, path in exercise.data_files().items()},

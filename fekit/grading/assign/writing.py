@@ -39,8 +39,9 @@ def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator
         current = (output.folder / HANDOUT).read_bytes()
         given = output.write(HANDOUT_ZIP, zipped({HANDOUT: current, **data}))
 
-    count = len(assignment.exercises)
-    yield f"{assignment.name}: {count} exercise{'s' * (count != 1)}, {assignment.maximum:g} points."
+    count, points = len(assignment.exercises), assignment.maximum
+    worth = f"{points:g} point{'s' * (points != 1)}"
+    yield f"{assignment.name}: {count} exercise{'s' * (count != 1)}, {worth}."
     yield f"Give students {given}, and keep the rest of the folder private."
     if gradescope:
         yield f"Upload {output.write(AUTOGRADER, autograder_zip(assignment))} to Gradescope."
