@@ -7,6 +7,7 @@ ever replaced or removed, so every doubt ends in keeping the file.
 import os
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -87,7 +88,7 @@ def update(root: Path, course: Course | None = None) -> Changes:
         if name not in files and _may_be_removed(root, name):
             if _is_unedited(root / name, recorded[name]):
                 _set_outputs_aside(root, name, recorded[name])
-                (root / name).unlink()
+                _remove(root, name)
                 changes.removed.append(name)
             else:
                 changes.dropped.append(name)
@@ -235,6 +236,14 @@ def _may_be_removed(root: Path, name: str) -> bool:
     return (
         bool(parts) and parts[0] in FOLDERS and ".." not in parts and os.path.lexists(root / name)
     )
+
+
+def _remove(root: Path, name: str) -> None:
+    """With the folders that it leaves empty, such as `solutions`."""
+    (root / name).unlink()
+    with suppress(OSError):  # this one still holds something
+        for folder in PurePosixPath(name).parents[:-1]:
+            (root / folder).rmdir()
 
 
 def _remember_course(root: Path, course: Course) -> None:

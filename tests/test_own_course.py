@@ -57,6 +57,7 @@ def test_a_workspace_follows_the_course(teacher, folder, tmp_path, monkeypatch):
     start = text(root / "notebooks/00_start_here.ipynb")
     assert re.findall(r"\| \[.*?\]\((\w+)\.ipynb\)", start) == STEMS
     assert "“2. Scaling”, which comes later" in start
+    assert start.startswith("# Start here: Features in a day\n")
     assert "[Pricing](pricing.ipynb)" in text(root / "notebooks/02_scaling.ipynb")[-200:]
     assert (root / "notebooks/pricing_orders.csv").exists()
     for path in root.glob("[en]*/*.ipynb"):
@@ -170,3 +171,63 @@ def test_check_finds_what_would_fail_for_learners(course, capsys, file, old, new
     path.write_text(path.read_text().replace(old, new))
     assert command("course", "check", course) == 1
     assert cause in capsys.readouterr().err
+
+
+@pytest.fixture
+def mine(course):
+    """The folder of a course's files, with one chapter of its own."""
+    write_files(course, {COURSE_FILE: 'chapters = [\n"scaling",\n]'})
+    assert command("course", "add", course, "mine") == 0
+    return course / "chapters"
+
+
+@pytest.mark.parametrize("path", ["../up.csv", "{}/up.csv", "{}/chapters/mine_orders.csv"])
+def test_a_course_that_works_only_for_its_teacher_is_not_published(mine, tmp_path, capsys, path):
+    shutil.copy(mine / "mine_orders.csv", mine.parent / "up.csv")
+    source = (mine / "mine.py").read_text()
+    opened = repr(path.format(mine.parent.as_posix()))
+    write_files(
+        mine, {"mine.py": source.replace('Path(__file__).with_name("mine_orders.csv")', opened)}
+    )
+    assert command("course", "publish", mine.parent, "--out", tmp_path / "out") == 1
+    assert "Keep what your exercises read in" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_teachers_own_answers_are_not_published(mine, tmp_path, capsys):
+    words = ["course", "publish", mine.parent, "--out", tmp_path / "out"]
+    assert command(*words) == 0
+    tried = tmp_path / "out/exercises/mine.ipynb"
+    tried.write_bytes(tried.read_bytes().replace(b"# Your code here.", b"return ANSWER"))
+    write_files(tmp_path / "out", {".fekit/progress/v1/mine.unit_price.passed": ""})
+    assert command(*words) == 1
+    listed = capsys.readouterr().err.split("\n  ")[1:]
+    assert len(listed) == 2 and "ANSWER" in text(tried)
+    for path in listed:
+        shutil.move(path.strip(), tmp_path)
+    assert command(*words) == 0
+    assert "ANSWER" not in text(tried)
+
+
+def test_a_chapters_pictures_travel_with_it(mine, tmp_path):
+    shown = f"![A](figures/a%20b.png) <img alt='C' src='c.svg'> ![D](data:{'x' * 999})"
+    page = (mine / "mine.ipynb").read_text().replace("Open with a question.", shown)
+    write_files(mine, {"mine.ipynb": page, "figures/a b.png": "A", "c.svg": "C", "exam.png": ""})
+    assert command("course", "publish", mine.parent, "--out", tmp_path / "out") == 0
+    assert (tmp_path / "out/notebooks/figures/a b.png").read_text() == "A"
+    assert (tmp_path / "out/notebooks/c.svg").read_text() == "C"
+    assert not list((tmp_path / "out").rglob("exam.png"))
+
+
+def test_solutions_that_are_taken_back_leave_no_folder(mine, tmp_path):
+    workspace.update(tmp_path / "work", read_course(mine.parent))
+    assert (tmp_path / "work/solutions/mine.ipynb").exists()
+    write_files(mine.parent, {COURSE_FILE: 'solutions = false\nchapters = ["mine"]'})
+    workspace.update(tmp_path / "work", read_course(mine.parent))
+    assert not (tmp_path / "work/solutions").exists()
+
+
+def test_check_names_a_file_that_no_chapter_uses(mine, capsys):
+    (mine / "mine.py").rename(mine / "mien.py")
+    assert command("course", "check", mine.parent) == 0
+    assert re.findall(r"(\w+\.\w+) is not used", capsys.readouterr().out) == ["mien.py"]

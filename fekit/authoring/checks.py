@@ -11,10 +11,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from fekit import workspace
+from fekit.authoring.sources import require_self_contained
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import PRACTICE_SEED, Examiner
 from fekit.checking.vetting import run_as_a_learner, vet_declaration
-from fekit.course import Chapter, Course
+from fekit.course import COURSE_FILE, Chapter, Course
 from fekit.course.exercise_notebooks import given_code
 from fekit.course.start_page import prerequisite_notes
 from fekit.errors import FekitError
@@ -33,11 +34,20 @@ def check_course(course: Course) -> Iterator[str]:
         for chapter in own:
             _run(chapter, Path(scratch))
     yield from prerequisite_notes(course)
+    for path in _unused(course):
+        yield f"{path} is not used, because {COURSE_FILE} lists no chapter of that name."
     exercises = course.exercises
     yield (
-        f"{course.title}: {len(course.chapters)} chapters and {len(exercises)} exercises. Your own "
-        f"{len(own)} and {sum(bool(one.file) for one in exercises)} work."
+        f"{course.title} works. Chapters: {len(course.chapters)}, of which {len(own)} your own. "
+        f"Exercises: {len(exercises)}, of which {sum(bool(e.file) for e in exercises)} your own."
     )
+
+
+def _unused(course: Course) -> list[Path]:
+    """What looks like a chapter or its exercises, and is perhaps misspelt or forgotten."""
+    used = {course.start_page, *(p for c in course.chapters for p in (c.notebook, *c.sources))}
+    declarations = [p for p in course.own_folder.glob("*.py") if b"Exercise(" in p.read_bytes()]
+    return sorted({*course.own_folder.glob("*.ipynb"), *declarations} - used)
 
 
 def check_exercises(course: Course) -> None:
@@ -50,6 +60,8 @@ def check_exercises(course: Course) -> None:
             vet_declaration(exercise, PRACTICE_SEED, given_code(exercise))
             if course.has_solutions:
                 _check_worked_answer(exercise)
+    if course.base:
+        require_self_contained(course)
 
 
 def _check_worked_answer(exercise: Exercise) -> None:

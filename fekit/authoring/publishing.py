@@ -6,11 +6,12 @@ from pathlib import Path
 
 from fekit import workspace
 from fekit.authoring.checks import check_exercises
-from fekit.checking.judging import PRACTICE_SEED
-from fekit.course import COURSE_FILE, Course, read_course
+from fekit.authoring.sources import write_sources
+from fekit.course import Course
+from fekit.course.delivery import FOLDERS
 from fekit.course.start_page import prerequisite_notes
 from fekit.errors import FekitError
-from fekit.grading.assign.create import files_needed
+from fekit.manifest import digests_of, read_manifest
 
 # Out of the file browser's sight. The checks need the declarations, solutions and all.
 _SOURCES = Path(".fekit", "course")
@@ -24,19 +25,19 @@ def publish_course(course: Course, out: Path, requirement: str | None) -> list[s
         raise FekitError("The built-in course is published as it is: use its own repository.")
     if course.folder.is_relative_to(out):
         raise FekitError(f"{out} holds the course itself. Name another folder with --out.")
+    _refuse_own_work(out)
     check_exercises(course)
-    sources = {path.relative_to(course.folder): path.read_bytes() for path in _sources(course)}
     shutil.rmtree(out / _SOURCES, ignore_errors=True)
-    files = {_SOURCES / name: content for name, content in sources.items()}
+    published = write_sources(course, out / _SOURCES)
+    files = {}
     if not (out / ".gitignore").exists():
         files[Path(".gitignore")] = _IGNORED.encode()
     if requirement:
         files[Path("requirements.txt")] = f"{requirement}\n".encode()
         files[Path("runtime.txt")] = "python-{}.{}\n".format(*sys.version_info).encode()
     for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
         (out / name).write_bytes(content)
-    changes = workspace.update(out, read_course(out / _SOURCES))
+    changes = workspace.update(out, published)
     said = [
         *prerequisite_notes(course),
         f"Wrote {out}. Students run `fekit lab` in their copy of it.",
@@ -50,14 +51,15 @@ def publish_course(course: Course, out: Path, requirement: str | None) -> list[s
     return said
 
 
-def _sources(course: Course) -> set[Path]:
-    """Only what the course uses, since an exam may lie in the same folder."""
-    paths = {course.folder / COURSE_FILE, course.start_page}
-    for chapter in course.chapters:
-        paths |= {chapter.notebook, *chapter.data}
-        ids = [exercise.id for exercise in chapter.exercises]
-        for file in (source for source in chapter.sources if isinstance(source, Path)):
-            paths |= set(files_needed(file, ids, PRACTICE_SEED).values())
-    return {
-        path for path in paths if path.parent == course.folder or course.own_folder in path.parents
-    }
+def _refuse_own_work(out: Path) -> None:
+    """A teacher who has tried the exercises in `out` would hand out their answers and progress."""
+    delivered = {digests.file for digests in (read_manifest(out) or {}).values()}
+    notebooks = (path for folder in FOLDERS for path in sorted((out / folder).rglob("*.ipynb")))
+    work = [path for path in notebooks if digests_of(path.read_bytes()).file not in delivered]
+    work += [path for path in (out / ".fekit/progress", out / workspace.REPLACED) if path.exists()]
+    if work:
+        listed = "".join(f"\n  {path}" for path in work)
+        raise FekitError(
+            f"Students would get your own work in {out}. Move these out of it, or name another "
+            f"folder with --out:{listed}"
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fekit.course.cells import Cell, markdown, notebook_bytes, rewrite_links, text_of
-from fekit.course.model import START_NOTEBOOK, Chapter, Course, read_notebook
+from fekit.course.model import START_NOTEBOOK, Chapter, Course, pictures_of, read_notebook
 from fekit.course.start_page import fill_start_page
 
 FOLDERS = {
@@ -26,6 +26,9 @@ def delivered_files(course: Course) -> dict[str, bytes]:
     for chapter in course.chapters:
         notebooks |= _notebooks(course, chapter)
         files |= {name: path.read_bytes() for name, path in _data_files(course, chapter)}
+    for page in (course.start_page, *(chapter.notebook for chapter in course.chapters)):
+        for path in pictures_of(page):
+            files[f"notebooks/{path.relative_to(page.parent).as_posix()}"] = path.read_bytes()
     present = {*files, *notebooks}
     for name, cells in notebooks.items():
         files[name] = notebook_bytes(_without_dead_links(cell, name, present) for cell in cells)

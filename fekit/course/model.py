@@ -3,10 +3,12 @@
 import difflib
 import functools
 import json
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from fekit.errors import ExerciseError, FekitError
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 START_STEM = "00_start_here"
 START_NOTEBOOK = f"notebooks/{START_STEM}.ipynb"
+_PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img\s[^>]*?src=["'])([^)"'\s]+)""")
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,15 @@ def read_notebook(path: Path) -> dict:
     except (ValueError, KeyError, TypeError):
         pass
     raise FekitError(f"{path} is not a whole notebook. Open it in JupyterLab and save it again.")
+
+
+def pictures_of(notebook: Path) -> list[Path]:
+    """The image files beside or below a notebook that its text shows."""
+    cells = read_notebook(notebook)["cells"]
+    text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+    names = (Path(unquote(name)) for name in _PICTURE.findall(text))
+    paths = (notebook.parent / name for name in names if not name.anchor and ".." not in name.parts)
+    return [path for path in paths if os.path.isfile(path)]  # a data: address is no valid path
 
 
 def nearest(typed: str, known: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Read a course's folder, and find the course that a notebook or a command is in."""
 
 import functools
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -136,7 +137,7 @@ def _chapter(
     own_source = f"{package}.{name}" if package else _find(home, name, ".py")
     data = tuple(home / str(file) for file in entry.get("data", ()))
     for path in data:
-        if not (path.is_file() and path.resolve().is_relative_to(home)):
+        if not (path.is_file() and Path(os.path.normpath(path)).is_relative_to(home)):
             raise FekitError(
                 f"{name} lists the data file {path.name!r}, which is not in {home.name}/."
             )

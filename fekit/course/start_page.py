@@ -10,7 +10,7 @@ _SOLUTION_ADVICE = re.compile(r"\n\n[^\n]*fekit\.solution\([^\n]*")
 
 def fill_start_page(cells: list[Cell], course: Course) -> list[Cell]:
     """The tags are `map`, `first-chapter`, `progress` and `solutions`."""
-    filled = []
+    filled: list[Cell] = []
     for cell in cells:
         tags = cell.get("metadata", {}).get("tags", [])
         if "map" in tags:
@@ -24,6 +24,9 @@ def fill_start_page(cells: list[Cell], course: Course) -> list[Cell]:
         if cell["cell_type"] == "markdown" and course.base:  # it shows a reset by example
             first = f"notebooks/{course.chapters[0].stem}.ipynb"
             cell = cell | {"source": re.sub(r"(?<=fekit reset )\S+\.ipynb", first, text_of(cell))}
+            if course.start_page == course.base.start_page and not filled:
+                heading, _, rest = text_of(cell).partition("\n")
+                cell = cell | {"source": f"{heading}: {course.title}\n{rest}"}
         if course.has_solutions or "solutions" not in tags:
             filled.append(cell)
     return filled
@@ -46,7 +49,7 @@ def prerequisite_notes(course: Course) -> list[str]:
     """A sentence for each chapter that builds on one that is dropped or comes later."""
     return [
         f"“{chapter.title}” builds on "
-        + " and ".join(
+        + ", and on ".join(
             f"“{other.title}”, which {'comes later' if other in course.chapters else 'is left out'}"
             for other in missing
         )
