@@ -77,6 +77,20 @@ def test_its_private_file_and_assignment_can_be_set_again(capsys):
     assert "Sort the kinds" in Path("homework/handout.ipynb").read_text(encoding="utf-8")
 
 
+def test_its_exercises_read_data_from_where_the_teacher_stands(sandbox, capsys):  # noqa: F811
+    copy = Path("homework/private/mine.py")
+    copy.write_text(copy.read_text() + '\nRATES = pd.read_csv("rates.csv")\n')
+    write_files(Path(), {"rates.csv": "rate\n3\n", "class/ann.ipynb": json.dumps(filled_handout())})
+    assert command("grade", "homework", "class", "--out", "results") == 0
+    assert read_grades(Path("results"))["ann"]["total"] == "7"
+
+    assert command("assign", "--out", "homework") == 1
+    assert f"Copy that file into {copy.parent}" in capsys.readouterr().err
+    Path("rates.csv").rename(copy.with_name("rates.csv"))
+    assert command("assign", "--out", "homework") == 0
+    assert command("grade", "homework", "class", "--out", "results") == 0
+
+
 def test_its_workspace_keeps_its_work_and_progress(monkeypatch):
     edited = Path("workspace/exercises/02_scaling.ipynb").resolve()
     before = edited.read_bytes()

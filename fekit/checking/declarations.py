@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import os
 import runpy
 import sys
 import traceback
@@ -15,6 +16,8 @@ from typing import Any, NamedTuple
 from fekit.checking.exercise import Exercise
 from fekit.checking.question import LISTENERS, USUAL_SETUP, Question, tidy_code
 from fekit.errors import ExerciseError, FekitError
+
+_read_from_here: set[Path] = set()
 
 
 class Declarations(NamedTuple):
@@ -57,6 +60,11 @@ def describe_error(error: BaseException, file: Path | None, shown_as: Path | Non
     )
 
 
+def keep_working_folder(file: Path, keep: bool) -> None:
+    """Whether this file's relative paths start from the working folder, and not from its own."""
+    (_read_from_here.add if keep else _read_from_here.discard)(file.resolve())
+
+
 @contextmanager
 def beside(file: Path | None) -> Iterator[None]:
     """Let a teacher's code read and import what lies beside its file, as a script of theirs would.
@@ -70,7 +78,7 @@ def beside(file: Path | None) -> Iterator[None]:
     sys.path.insert(0, str(file.parent))
     sys.dont_write_bytecode = True
     try:
-        with chdir(file.parent):
+        with chdir(os.curdir if file in _read_from_here else file.parent):
             yield
     finally:
         sys.path.remove(str(file.parent))
@@ -115,8 +123,8 @@ def _collect(
     exercises = list(dict.fromkeys(item for item in names.values() if isinstance(item, Exercise)))
     # One that was made in a loop, or whose variable was used again, has no name left.
     ids = {exercise.id for exercise in exercises}
-    if unnamed := [one for one in made if one.references and one.id not in ids]:
-        in_order = [one for one in made if one in (*exercises, *unnamed)]
+    if unnamed := {one.id: one for one in made if one.references and one.id not in ids}:
+        in_order = [one for one in made if one in (*exercises, *unnamed.values())]
         exercises = [one for one in exercises if one not in made] + in_order
     if file:  # copies, because a teacher's file may import an exercise of the course
         exercises = [copy.copy(exercise) for exercise in exercises]

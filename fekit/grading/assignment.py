@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fekit.checking.declarations import load_file
+from fekit.checking.declarations import keep_working_folder, load_file
 from fekit.checking.exercise import Exercise
 from fekit.course import Course, built_in_course
 from fekit.errors import FekitError
 from fekit.grading.limits import MB
+from fekit.grading.output import MARKER
 
 FORMAT = 1
 MANIFEST = "assignment.json"
 PRIVATE = "private"
+ORIGINS = Path(".fekit", "originals.json")
 # For a chapter graded under its own name. It is not the seed that `fekit.check` practises on.
 CHAPTER_SEED = 1
 _RESERVED_SEEDS = 2
@@ -87,6 +89,8 @@ def find_assignment(what: str, course: Course | None = None) -> Assignment:
 def read_assignment(folder: Path) -> Assignment:
     stored, home = read_manifest(folder), folder / PRIVATE
     names = [Path(name).name for name in stored["private"]]
+    for name in names:
+        keep_working_folder(home / name, is_from_first_release(folder))
     own = {one.id: one for name in names for one in load_file(home / name).exercises}
     exercises = [own.get(id_) or built_in_course().exercise(id_) for id_ in stored["points"]]
     private = {
@@ -95,6 +99,11 @@ def read_assignment(folder: Path) -> Assignment:
         if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)
     }
     return Assignment(stored["name"], stored["seed"], exercises, stored["points"], private, names)
+
+
+def is_from_first_release(folder: Path) -> bool:
+    """fekit 0.1 copied no data files, so its exercises read them from where the teacher stood."""
+    return (folder / MARKER).exists() and not (folder / ORIGINS).exists()
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

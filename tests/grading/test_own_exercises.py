@@ -504,6 +504,31 @@ def test_assigning_again_follows_the_original_or_the_copy(assign, tmp_path):
     assert "hw.scale" in copy.read_text()
 
 
+def test_the_zip_never_holds_an_old_task(assign, tmp_path):
+    def zipped():
+        with zipfile.ZipFile(tmp_path / "hw/handout.zip") as archive:
+            return archive.read("handout.ipynb").decode()
+
+    write_files(tmp_path, {"mine/rate.txt": "3", "hw/rate.txt": "3"})
+    source = DECLARATION.replace("points=2", "data=['rate.txt']")
+    assert "Kept your edits" not in assign(source)
+    handout = tmp_path / "hw/handout.ipynb"
+    handout.write_bytes(handout.read_bytes().replace(b"in all.", b"in all. Due on Friday."))
+    assign(None, what=())
+    assert "Due on Friday" in zipped()
+    assert "zip is handout.new.ipynb" in assign(source.replace("Triple", "Treble"), what=())
+    assert "Treble them." in zipped()
+    assign(DECLARATION.replace("Triple them.", "No data now."), what=())
+    assert "No data now." in zipped()
+
+
+def test_an_original_that_is_gone_leaves_its_copy_in_use(assign, tmp_path):
+    write_files(tmp_path / "mine", {"other.py": DECLARATION.replace("scale", "grow")})
+    assign(DECLARATION, what=("../mine/mine.py", "../mine/other.py"))
+    (tmp_path / "mine/other.py").unlink()
+    assert "2 exercises, 7 points" in assign(DECLARATION.replace("=2", "=5"), what=())
+
+
 def test_a_judges_bug_leaves_one_student_ungraded_and_is_logged(sandbox, assign, tmp_path, capsys):
     rare = "    if np.allclose(result, -case['values']): case['typo']\n    return bool(is_right)"
     assign(DECLARATION + JUDGE + rare)

@@ -5,15 +5,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from fekit.checking.declarations import load_file
+from fekit.checking.declarations import keep_working_folder, load_file
 from fekit.checking.exercise import Exercise
 from fekit.course import built_in_course
-from fekit.errors import FekitError
+from fekit.errors import ExerciseError, FekitError
 from fekit.grading.assign.create import Draft, draft
-from fekit.grading.assignment import PRIVATE, read_manifest
+from fekit.grading.assignment import ORIGINS, PRIVATE, read_manifest
 from fekit.grading.output import Output, digest
-
-_RECORD = Path(".fekit", "originals.json")
 
 
 class Original(NamedTuple):
@@ -40,7 +38,7 @@ def record_originals(output: Output, written: Draft) -> None:
         elif name in before:
             record[name] = before[name]._replace(declared=declared)
     stored = {name: [_relative(one.path, output.folder), *one[1:]] for name, one in record.items()}
-    output.replace(output.folder / _RECORD, json.dumps(stored, indent=1).encode())
+    output.replace(output.folder / ORIGINS, json.dumps(stored, indent=1).encode())
 
 
 def changed_originals(folder: Path) -> list[Path]:
@@ -57,13 +55,26 @@ def reread(output: Output) -> Draft:
     own: dict[str, Exercise] = {}
     for name in manifest["private"]:
         original = originals.get(name)
-        path = original.path if original and follows_originals else folder / PRIVATE / name
-        declared = {exercise.id: exercise for exercise in load_file(path).exercises}
+        path = folder / PRIVATE / name
+        if original and follows_originals and original.path.is_file():
+            path = original.path
+        declared = {exercise.id: exercise for exercise in _load(path, folder)}
         if original:
             _follow_declarations(points, original.declared, declared, path, folder)
         own |= declared
     exercises = [own.get(id_) or built_in_course().exercise(id_) for id_ in points]
     return draft(manifest["name"], manifest["seed"], exercises, points)
+
+
+def _load(path: Path, folder: Path) -> list[Exercise]:
+    keep_working_folder(path, False)  # from now on, the folder is to hold all that it reads
+    try:
+        return load_file(path).exercises
+    except ExerciseError as error:
+        if isinstance(error.__cause__, FileNotFoundError) and folder / PRIVATE in path.parents:
+            cure = f"Copy that file into {path.parent}, and run this again."
+            raise FekitError(f"{error}. {cure}") from error
+        raise
 
 
 def _follow_declarations(
@@ -113,7 +124,7 @@ def _are_same(one: Path, other: Path) -> bool:
 
 
 def _read_originals(folder: Path) -> dict[str, Original]:
-    stored = json.loads((folder / _RECORD).read_bytes()) if (folder / _RECORD).is_file() else {}
+    stored = json.loads((folder / ORIGINS).read_bytes()) if (folder / ORIGINS).is_file() else {}
     return {
         name: Original((folder / path).resolve(), *rest) for name, (path, *rest) in stored.items()
     }

@@ -1,8 +1,10 @@
 """Write an assignment's folder: its private files, its handout and its autograder."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from fekit.course.cells import text_of
 from fekit.errors import FekitError
 from fekit.grading.assign.create import Draft
 from fekit.grading.assign.handout import HANDOUT, make_handout, zipped
@@ -33,11 +35,17 @@ def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator
         _replace(output, name, content)
     record_originals(output, draft)
     for name, content in data.items():
-        output.write(name, content)
+        path = output.folder / name
+        if not (path.is_file() and path.read_bytes() == content):  # it may be the original
+            output.write(name, content)
     given = output.write(HANDOUT, handout)
-    if data:  # with the teacher's own edits to the handout, if they have made any
-        current = (output.folder / HANDOUT).read_bytes()
-        given = output.write(HANDOUT_ZIP, zipped({HANDOUT: current, **data}))
+    zip_note = ""
+    if data or (output.folder / HANDOUT_ZIP).exists():  # an earlier zip must not go stale
+        edited = output.folder / HANDOUT
+        source = edited if _sets_the_same_tasks(edited.read_bytes(), handout) else given
+        if given != edited:
+            zip_note = f"The notebook in the zip is {source.name}."
+        given = output.write(HANDOUT_ZIP, zipped({HANDOUT: source.read_bytes(), **data}))
 
     count, points = len(assignment.exercises), assignment.maximum
     worth = f"{points:g} point{'s' * (points != 1)}"
@@ -51,6 +59,8 @@ def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator
         yield f"{exercise_id} has no check in the handout, because its inputs are not plain data."
     for yours, new in output.kept.items():
         yield f"Kept your edits in {yours}. The new version, without them, is {new.name}."
+    if zip_note:
+        yield zip_note
 
 
 def refuse_to_replace_edits(draft: Draft, output: Output) -> None:
@@ -61,6 +71,15 @@ def refuse_to_replace_edits(draft: Draft, output: Output) -> None:
                 f"{output.folder / name} has edits that this would replace. Use another folder, "
                 f"or keep them with: fekit assign --out {output.folder}"
             )
+
+
+def _sets_the_same_tasks(edited: bytes, fresh: bytes) -> bool:
+    """Whether a teacher's handout still has every cell, whatever they added or wrote at its top."""
+    try:
+        kept = "\n".join(map(text_of, json.loads(edited)["cells"]))
+    except (ValueError, KeyError, TypeError):
+        return False
+    return all(text_of(cell) in kept for cell in json.loads(fresh)["cells"][1:])
 
 
 def _replace(output: Output, name: str, content: bytes) -> None:
