@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import fekit
+from fekit.column_explorer.clues import why_codes
 from fekit.column_explorer.verdict import verdict
 from fekit.errors import FekitError
 
@@ -90,6 +91,41 @@ def test_what_a_spreadsheet_leaves_behind():
     assert "the total of the others" in choose(explorer, column="date")
     dates = run(explorer.code)["X"]["date"]
     assert (len(dates), dates.min()) == (N, pd.Timestamp("2022-02-28"))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "read"),
+    [
+        ("start", ["09:30 PM", "12:15 AM"], [21.5, 0.25]),
+        ("wait", ["2h 30m", "45m"], [2.5, 0.75]),
+        ("wait", ["1 days 02:30:00", "0 days 00:45:00"], [26.5, 0.75]),
+        ("created_at", [1_600_000_000, 1_500_000_000], ["2020-09-13 12:26:40", "2017-07-14 02:40"]),
+        ("revenue", [1_600_000_000, 1_500_000_000], [1.6e9, 1.5e9]),
+    ],
+)
+def test_clocks_durations_and_unix_times(name, cells, read):
+    explorer = fekit.explore(pd.DataFrame({name: cells * 15, "y": np.arange(30) / 7}), "y")
+    expected = [pd.Timestamp(each) if isinstance(each, str) else each for each in read]
+    assert run(explorer.code)["X"][name].head(2).tolist() == expected
+
+
+def test_thousands_marks_that_read_csv_took_for_decimal_points_are_named():
+    amounts = np.random.default_rng(0).integers(200, 9000, N)
+    data = orders()[["y"]].assign(de=np.where(amounts < 1000, amounts, amounts / 1000))
+    notes = fekit.explore(data.assign(plain=amounts / 1000), "y").overview["note"]
+    assert ["thousands" in note for note in notes] == [True, False]
+
+
+def test_spellings_of_a_class_are_merged_and_a_question_mark_is_no_class():
+    data = orders()[["hour"]].assign(y=["Yes", "yes ", "No", "NO", "?"] * (N // 5))
+    y = run(fekit.explore(data, "y").code)["y"]
+    assert y.value_counts().to_dict() == {"yes": 180, "no": 180}
+
+
+def test_noise_is_not_taken_for_codes():
+    rng = np.random.default_rng(0)
+    ages = [pd.Series(rng.integers(18, 80, 200), dtype=float) for _ in range(300)]
+    assert not any(why_codes("age", age, rng.normal(size=200)) for age in ages)
 
 
 def test_a_number_with_an_ids_name_is_left_out():

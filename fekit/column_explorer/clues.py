@@ -58,9 +58,12 @@ def why_codes(name: Hashable, values: pd.Series, target: np.ndarray) -> str:
     # Along a quantity the target's mean changes smoothly. Between codes it jumps.
     ranks = pd.Series(stats.rankdata(target[known]))
     groups = ranks.groupby(values[known].to_numpy())
-    means, sizes, noise = groups.mean(), groups.size(), (ranks - groups.transform("mean")).var()
+    means, sizes = groups.mean(), groups.size()
+    noise = ((ranks - groups.transform("mean")) ** 2).sum() / (len(ranks) - levels)
+    between = (sizes * (means - ranks.mean()) ** 2).sum() / (levels - 1)
+    by_luck = between < noise * stats.f.isf(1e-3, levels - 1, len(ranks) - levels)
     means, sizes = means[sizes >= 3], sizes[sizes >= 3]
-    if len(means) < 8:
+    if by_luck or len(means) < 8:
         return ""
     jumps = means.diff() ** 2
     by_chance = noise * (1 / sizes + 1 / sizes.shift())
@@ -68,6 +71,16 @@ def why_codes(name: Hashable, values: pd.Series, target: np.ndarray) -> str:
     if rough and jumps.median() > by_chance.median() * 0.45 * (1 + 12 / np.sqrt(len(means))):
         return "These whole numbers act as codes: neighbouring values have unrelated targets."
     return ""
+
+
+def has_lost_thousands(values: pd.Series) -> bool:
+    """`read_csv` takes "1.250" for a fraction, which leaves the whole numbers as the large ones."""
+    known = values[np.isfinite(values)].abs()
+    whole, broken = known[known % 1 == 0], known[known % 1 != 0]
+    if min(whole.nunique(), broken.nunique()) < 10 or known.max() >= 1000 or broken.min() < 1:
+        return False
+    three_places = np.allclose(broken, broken.round(3)) and (broken != broken.round(2)).mean() > 0.5
+    return bool(three_places and whole.median() > 10 * broken.median())
 
 
 def sentinel_numbers(values: pd.Series) -> list[float]:

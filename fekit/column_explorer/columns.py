@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fekit.column_explorer.clues import (
+    has_lost_thousands,
     is_id,
     sentinel_dates,
     sentinel_levels,
@@ -14,7 +15,7 @@ from fekit.column_explorer.clues import (
     words_of,
 )
 from fekit.column_explorer.code import evaluate, reference
-from fekit.user_table.dates import date_format, mostly
+from fekit.user_table.dates import date_format, lacks_years, mostly
 from fekit.user_table.numbers import number_format
 
 NUMBER, CATEGORY, DATE, TEXT, LEFT_OUT = "number", "category", "date", "text", "left out"
@@ -22,6 +23,16 @@ DECIMAL_MARKS = {"number, decimal point": False, "number, decimal comma": True}
 DAY_ORDERS = {"date, month first": False, "date, day first": True}
 NO_SENTINELS = "number, sentinels missing"
 TYPES = [NUMBER, *DECIMAL_MARKS, NO_SENTINELS, CATEGORY, DATE, *DAY_ORDERS, TEXT, LEFT_OUT]
+# Ways to write a time of day or a duration, and code that reads each.
+HOURS = {
+    r"\d\d?:[0-5]\d": "pd.to_timedelta({} + ':00', errors='coerce')",
+    r"(?i)\d\d?(?::\d\d){1,2} ?[ap]m": "pd.to_datetime({}, format='mixed', errors='coerce')"
+    ".pipe(lambda t: t - t.dt.normalize())",
+    r"(?:-?\d+ days? \+?)?\d+:\d\d:\d\d(?:\.\d+)?|(?:\d+ ?(?:days?|h|hr|hours?|m|min|s) ?)+": (
+        "pd.to_timedelta({}, errors='coerce')"
+    ),
+}
+TIME_WORDS = {"date", "datetime", "time", "timestamp", "ts", "at", "epoch", "created", "updated"}
 
 
 @dataclass
@@ -94,14 +105,15 @@ def _read(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str) -> Colum
         return _made(TEXT, f"{source}.astype(str).fillna('')", rows)
     if chosen == CATEGORY:
         return _as_category(raw, source, rows)
-    reader = _as_date if chosen.startswith(DATE) else _as_number
-    return reader(raw, source, rows, chosen)
+    if chosen.startswith(DATE):
+        return _as_date(raw, source, rows, chosen)
+    return _as_hours(raw, source, rows) or _as_number(raw, source, rows, chosen)
 
 
 def _guess(raw: pd.Series, source: str, rows: pd.DataFrame, target: np.ndarray) -> Column:
     if raw.dtype.kind == "b" or isinstance(raw.dtype, pd.CategoricalDtype):
         return _as_category(raw, source, rows)
-    if dates := _as_date(raw, source, rows, DATE):
+    if dates := _as_date(raw, source, rows, None):
         return dates
     text = raw.dropna().astype(str).str.strip()
     padded = raw.dtype.kind == "O" and text.str.fullmatch(r"0\d+").any()
@@ -110,24 +122,42 @@ def _guess(raw: pd.Series, source: str, rows: pd.DataFrame, target: np.ndarray) 
         if numbers.values.nunique() == 1:
             reason = "It has one value, so only whether it is missing can matter."
         return replace(_as_category(raw, source, rows), notes=[reason]) if reason else numbers
-    if mostly(text.str.fullmatch(r"\d\d?:[0-5]\d"), text):
-        hours = (
-            f"pd.to_timedelta({source}.astype(str) + ':00', errors='coerce') / pd.Timedelta('1h')"
-        )
-        return replace(_made(NUMBER, f"({hours})", rows), notes=["It is read as hours."])
-    if text.str.fullmatch(r"\d\d?\.? (?:de )?[^\W\d]{3,10}\.? (?:de )?(?:19|20)\d\d").all():
+    if hours := _as_hours(raw, source, rows):
+        return hours
+    if text.str.fullmatch(r"\d\d?\.? [^\W\d]{3,12}\.? (?:19|20)\d\d").all():
         advice = "Convert it first, with a library such as dateparser."
-        return Column(LEFT_OUT, notes=[f"It looks like dates that are not in English. {advice}"])
+        return Column(LEFT_OUT, notes=[f"It looks like dates in another language. {advice}"])
     if text.str.count(r"\s+").mean() >= 2 and text.nunique() > len(text) / 2:
         return _made(TEXT, f"{source}.astype(str).fillna('')", rows)
     column = _as_category(raw, source, rows)
-    if padded:
-        column.notes.append("Its leading zeros mark it as a code.")
-    elif 0.2 < pd.to_numeric(text, errors="coerce").notna().mean() < 1:
-        column.notes.append("It mixes numbers and words; each value is a level.")
-    elif text.str.match(r"\W{0,2}\d").mean() > 0.8 and text.nunique() > 30:
-        column.notes.append("Its values start with digits, but are not plain numbers or dates.")
+    column.notes += _why_levels(text, padded)
     return column
+
+
+def _why_levels(text: pd.Series, padded: bool) -> list[str]:
+    """A note for a category that might be taken for numbers or dates."""
+    if padded:
+        return ["Its leading zeros mark it as a code."]
+    if lacks_years(text):
+        return ["It looks like days without a year; each is a level."]
+    if 0.2 < pd.to_numeric(text, errors="coerce").notna().mean() < 1:
+        return ["It mixes numbers and words; each value is a level."]
+    if text.str.match(r"\W{0,2}\d").mean() > 0.8 and text.nunique() > 30:
+        return ["Its values start with digits, but are not plain numbers or dates."]
+    return []
+
+
+def _as_hours(raw: pd.Series, source: str, rows: pd.DataFrame) -> Column | None:
+    """Times of day and durations that are written as text."""
+    text = raw.dropna().astype(str).str.strip()
+    for pattern, reading in HOURS.items():
+        if mostly(text.str.fullmatch(pattern), text):
+            duration = reading.format(f"{source}.astype(str).str.strip()")
+            column = _made(NUMBER, f"({duration} / pd.Timedelta('1h'))", rows)
+            column.notes.append("It is read as hours.")
+            _note_unread(column, raw)
+            return column
+    return None
 
 
 def _made(type_: str, code: str, rows: pd.DataFrame) -> Column:
@@ -155,6 +185,11 @@ def _as_number(
 ) -> Column | None:
     if raw.dtype.kind in "biuf":
         column = _made(NUMBER, f"{source}.astype(float)", rows)
+        if has_lost_thousands(column.values):
+            column.notes.append(
+                "Its points may be thousands marks, as in 1.250 beside 960. If so, read the file "
+                "with thousands='.'."
+            )
     elif raw.dtype.kind == "m":
         column = _made(NUMBER, f"{source}.dt.total_seconds()", rows)
         column.notes.append("Durations are read as seconds.")
@@ -163,6 +198,7 @@ def _as_number(
         mark = " with a decimal comma" * written.decimal_comma
         units = f", without {' and '.join(written.units[:4])}" * bool(written.units)
         column.notes.append(f"It is stored as text and read as numbers{mark}{units}.")
+        column.notes += written.remarks
         if len({unit.rstrip("s") for unit in written.units}) > 1:
             column.notes.append("These units are not converted into each other.")
         if written.ambiguous:
@@ -180,6 +216,11 @@ def _as_number(
     if infinite := int(np.isinf(column.values).sum()):
         column.notes.append(f"Infinite values ({infinite:,}) count as missing.")
         _blank_out(column, "[np.inf, -np.inf]", rows)
+    _note_sentinels(column, rows, chosen)
+    return column
+
+
+def _note_sentinels(column: Column, rows: pd.DataFrame, chosen: str | None) -> None:
     column.sentinels = sentinel_numbers(column.values)
     if column.sentinels:
         column.alternatives.append(NO_SENTINELS)
@@ -191,7 +232,6 @@ def _as_number(
             _blank_out(column, repr(column.sentinels), rows)
         else:
             column.notes.append(f"{which} may be a sentinel for missing, but counts as a number.")
-    return column
 
 
 def _blank_out(column: Column, values: str, rows: pd.DataFrame) -> None:
@@ -199,50 +239,66 @@ def _blank_out(column: Column, values: str, rows: pd.DataFrame) -> None:
     column.values = evaluate(column.code, rows=rows)
 
 
-def _as_date(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str) -> Column | None:
+def _as_date(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str | None) -> Column | None:
+    column: Column | None
     if raw.dtype.kind == "M":
         column = _made(DATE, source, rows)
         if raw.dt.tz is not None:
             column.notes.append(f"Hours and weekdays are those of {raw.dt.tz}.")
     elif isinstance(raw.dtype, pd.PeriodDtype):
         column = _made(DATE, f"{source}.dt.to_timestamp()", rows)
-    elif (
-        raw.dtype.kind in "iuf"
-        and "date" in words_of(raw.name)
-        and raw.dropna().between(2e4, 6e4).all()
-    ):
-        column = _made(DATE, f"pd.to_datetime({source}, unit='D', origin='1899-12-30')", rows)
-        column.notes.append("It is read as a spreadsheet's serial dates.")
-    elif raw.dtype.kind in "iuf":
-        if not raw.dropna().between(1900_01_01, 2100_12_31).all() or (raw % 1).any():
-            return None
-        code = f"pd.to_datetime({source}.astype('Int64').astype(str), format='%Y%m%d', "
-        column = _made(DATE, code + "errors='coerce')", rows)
-        column.notes.append("Its digits are read as year, month and day.")
-        if column.values.count() < raw.count():
-            return None
-    elif written := date_format(raw, DAY_ORDERS.get(chosen)):
-        column = _made(DATE, written.code(source), rows)
-        column.notes.append("It is stored as text and read as dates.")
-        if written.has_zones:
-            utc = raw.astype(str).str.contains(r"(?:Z|UTC|\+00:?00)\s*$")[raw.notna()].all()
-            clock = "UTC" if utc else "the local time, as written before the offset"
-            column.notes.append(f"Hours and weekdays are those of {clock}.")
-        if written.ambiguous:
-            column.notes.append(
-                f"The order of day and month is ambiguous, and the "
-                f"{'day' if written.day_first else 'month'} is taken to come first. "
-                "Change the type if that is wrong."
-            )
-        if written.ambiguous or chosen in DAY_ORDERS:
-            column.type = list(DAY_ORDERS)[written.day_first]
-            column.alternatives = list(DAY_ORDERS)
-        _note_unread(column, raw)
     else:
+        reader = _numbered_dates if raw.dtype.kind in "iuf" else _written_dates
+        column = reader(raw, source, rows, chosen)
+    if column and (sentinels := sentinel_dates(column.values)):
+        column.sentinels = sentinels
+        column.notes.append(f"{sentinels[0]} may be a sentinel for missing.")
+    return column
+
+
+def _numbered_dates(
+    raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str | None
+) -> Column | None:
+    """Amounts fall in the same ranges, so a count of days or seconds needs a name or a choice."""
+    known, words = raw.dropna(), set(words_of(raw.name))
+    if (chosen or "date" in words) and known.between(2e4, 6e4).all():
+        column = _made(DATE, f"pd.to_datetime({source}, unit='D', origin='1899-12-30')", rows)
+        return replace(column, notes=["It is read as a spreadsheet's serial dates."])
+    for unit, size in {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}.items():
+        if (chosen or words & TIME_WORDS) and (known / size).between(6e8, 2.5e9).all():
+            column = _made(DATE, f"pd.to_datetime({source}, unit={unit!r})", rows)
+            return replace(column, notes=["It is read as Unix time, with hours in UTC."])
+    if not known.between(1900_01_01, 2100_12_31).all() or (known % 1).any():
         return None
-    column.sentinels = sentinel_dates(column.values)
-    if column.sentinels:
-        column.notes.append(f"{column.sentinels[0]} may be a sentinel for missing.")
+    code = f"pd.to_datetime({source}.astype('Int64').astype(str), format='%Y%m%d', errors='coerce')"
+    column = replace(_made(DATE, code, rows), notes=["Its digits are read as year, month and day."])
+    return column if column.values.count() == len(known) else None
+
+
+def _written_dates(
+    raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str | None
+) -> Column | None:
+    if not (written := date_format(raw, DAY_ORDERS.get(chosen or DATE))):
+        return None
+    column = _made(DATE, written.code(source), rows)
+    column.notes.append("It is stored as text and read as dates.")
+    if written.has_zones:
+        utc = raw.astype(str).str.contains(r"(?:Z|UTC|\+00:?00)\s*$")[raw.notna()].all()
+        clock = "UTC" if utc else "the local time, as written before the offset"
+        column.notes.append(f"Hours and weekdays are those of {clock}.")
+    if written.last_year:
+        years = column.values.dt.year
+        column.notes.append(f"Its years are taken to be {years.min():.0f} to {years.max():.0f}.")
+    if written.ambiguous:
+        column.notes.append(
+            f"The order of day and month is ambiguous, and the "
+            f"{'day' if written.day_first else 'month'} is taken to come first. "
+            "Change the type if that is wrong."
+        )
+    if written.ambiguous or chosen in DAY_ORDERS:
+        column.type = list(DAY_ORDERS)[written.day_first]
+        column.alternatives = list(DAY_ORDERS)
+    _note_unread(column, raw)
     return column
 
 

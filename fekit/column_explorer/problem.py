@@ -15,6 +15,7 @@ from fekit.user_table.numbers import number_format
 FOLDS = 5
 FEWEST_ROWS, MOST_ROWS, MOST_CLASSES = 20, 5000, 30
 ENOUGH_OF_A_CLASS = 50
+NO_LABEL = ("", "?", ".", "--", "n/a", "#n/a", "nan", "null")
 
 
 class Problem:
@@ -76,6 +77,8 @@ class Problem:
             doubt = f" The decimal mark in {written.ambiguous!r} is ambiguous."
             self.notes.append("The target is read as numbers." + doubt * bool(written.ambiguous))
             answers = evaluate(self._y, rows=self.rows)
+        elif is_text:
+            self._tidy_labels(answers.dropna().astype(str))
         if answers.dtype.kind in "iuf" and _ends_in_total(answers.dropna().astype(float)):
             self._apply(f"rows = rows[{self._y}.notna()].iloc[:-1]")
             self.notes.append("Left out: the last row, whose target is the total of the others.")
@@ -96,6 +99,17 @@ class Problem:
                 "sentinel for missing, drop those rows first."
             )
         return classes
+
+    def _tidy_labels(self, labels: pd.Series) -> None:
+        """Spellings such as "Yes" and "yes " are one class, and "?" is none."""
+        tidy = labels.str.strip().str.lower()
+        if tidy.nunique() < labels.nunique():
+            self._y += ".astype(str).str.strip().str.lower()"
+            self.notes.append("Classes that differ only in case or spaces are merged.")
+            labels = tidy
+        blanks = sorted(set(labels[tidy.isin(NO_LABEL)]))
+        if blanks and labels.nunique() - len(blanks) >= 2:
+            self._keep(f"~{self._y}.isin({blanks!r})", f"have {blanks[0]!r} for a target")
 
     def _source(self, name: Hashable, role: str) -> str:
         column_or_level(self.data, name, role)

@@ -2,11 +2,13 @@
 
 import re
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
+
+from fekit.user_table.months import month_translations
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _CLOCK = r"(?:[T ,]+(?:at )?\d\d?[:.]\d\d.{0,20})?"
@@ -20,6 +22,9 @@ _DATE = (
 )
 # A zone or an offset, after a time of day.
 _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[A-Z]{3,4}|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)( \d{4})?$"
+# Spellings that pandas cannot parse: a web server's log, and Chinese or Japanese dates.
+_RESPELLINGS = {r"(/\d{4}):(\d\d:)": r"\1 \2", r"^(\d{4})年(\d\d?)月(\d\d?)日": r"\1-\2-\3"}
+_SHORT_YEAR = r"(?i)\d\d?[-/. ](?:\d\d?|[a-z]{3,9})[-/. ]\d\d(?:$|[ T])|[a-z]{3}[- ]\d\d$"
 _OFFSET = r":\d\d.*([+-])(\d\d):?(\d\d)?(?: \d{4})?$"
 
 
@@ -35,11 +40,14 @@ class DateFormat:
         Regular expressions and their replacements, applied first.
     ambiguous : bool
         Whether the day and the month could be the other way round.
+    last_year : int, optional
+        For years of two digits: a date that pandas puts after this one is a century earlier.
     """
 
     passes: list[dict[str, Any]]
     removals: dict[str, str] = field(default_factory=dict)
     ambiguous: bool = False
+    last_year: int | None = None
 
     @property
     def has_zones(self) -> bool:
@@ -61,7 +69,11 @@ class DateFormat:
             "errors='coerce')"
             for options in self.passes
         )
-        return first + "".join(f".fillna({other})" for other in others)
+        code = first + "".join(f".fillna({other})" for other in others)
+        if self.last_year is None:
+            return code
+        earlier = f"d.mask(d.dt.year > {self.last_year}, d - pd.DateOffset(years=100))"
+        return f"{code}.pipe(lambda d: {earlier})"
 
     def instants_code(self, source: str) -> str:
         """Like `code`, but offsets are applied, so that the times can be put in order."""
@@ -107,28 +119,51 @@ def date_format(column: pd.Series, day_first: bool | None = None) -> DateFormat 
     >>> date_format(pd.Series(["03/04/2022", "25/04/2022"])).code("day")
     "pd.to_datetime(day.astype(str), format='%d/%m/%Y', errors='coerce')"
     """
-    written = column.dropna().astype(str)
-    text = written.str.strip()
+    text, removals = column.dropna().astype(str), {}
+    for pattern, kept in {r"^\s+|\s+$": "", **_RESPELLINGS, **month_translations(text)}.items():
+        if ((tidied := text.str.replace(pattern, kept, regex=True)) != text).any():
+            text, removals[pattern] = tidied, kept
     dated = text.str.fullmatch(_DATE)
-    if not mostly(dated, text):
+    if not mostly(dated, text) or lacks_years(text[dated]):
         return None
-    removals = {r"^\s+|\s+$": ""} if (text != written).any() else {}
     text = text[dated].drop_duplicates()
-    if len(local := text.str.replace(_ZONE, r"\1\2", regex=True)) and (local != text).any():
+    if ((local := text.str.replace(_ZONE, r"\1\2", regex=True)) != text).any():
         removals[_ZONE] = r"\1\2"
-    parts = local.str.extract(f"^{_DAY_AND_MONTH}").dropna()
+    day_first, ambiguous = _day_order(local) if day_first is None else (day_first, False)
+    if not (passes := _passes(local, day_first)):
+        return None
+    found = DateFormat(passes, removals, ambiguous)
+    if not local.str.match(_SHORT_YEAR).all():
+        return found
+    return replace(found, last_year=_last_year(found.instants(text).dt.year.dropna()))
+
+
+def lacks_years(text: pd.Series) -> bool:
+    """Is "Mar 22" a day of March, and not a month of 2022? The other values tell."""
+    parts = text.str.extract(rf"(?i)^{_MONTH}[- ](\d\d?)(?:st|nd|rd|th)?$")[0]
+    if parts.empty or parts.isna().any():
+        return False
+    numbers = parts.astype(int)
+    fills_a_month = numbers.min() < 15 and numbers.max() >= 28
+    return bool(numbers.between(1, 31).all() and (fills_a_month or (parts.str.len() == 1).any()))
+
+
+def _day_order(text: pd.Series) -> tuple[bool, bool]:
+    """Whether the day comes first, and whether that is a guess."""
+    parts = text.str.extract(f"^{_DAY_AND_MONTH}").dropna()
     first, second = parts[0].astype(int), parts[2].astype(int)
     days_first, days_second = (first > 12).sum(), (second > 12).sum()
     # Either no value settles the order, or the values contradict each other.
     ambiguous = bool((first != second).any() and bool(days_first) == bool(days_second))
-    if day_first is None:
-        dotted = bool(len(parts)) and (parts[1] == ".").all()
-        day_first = bool(days_first > days_second or (dotted and not days_second))
-    else:
-        ambiguous = False
-    passes, unread = [], local
+    dotted = bool(len(parts)) and (parts[1] == ".").all()
+    return bool(days_first > days_second or (dotted and not days_second)), ambiguous
+
+
+def _passes(text: pd.Series, day_first: bool) -> list[dict[str, Any]]:
+    """The options that each read some more of the dates, or none if half stay unread."""
+    passes, unread = [], text
     with warnings.catch_warnings(action="ignore"):
-        for options in _candidates(local, day_first):
+        for options in _candidates(text, day_first):
             try:
                 left = unread[pd.to_datetime(unread, **options, errors="coerce").isna()]
             except ValueError:  # offsets in a form that was not recognised
@@ -136,7 +171,18 @@ def date_format(column: pd.Series, day_first: bool | None = None) -> DateFormat 
             if len(left) < len(unread):
                 passes.append(options)
             unread = left
-    return DateFormat(passes, removals, ambiguous) if len(unread) < len(local) / 2 else None
+    return passes if len(unread) < len(text) / 2 else []
+
+
+def _last_year(years: pd.Series) -> int | None:
+    """pandas reads a birth in "61" as 2061. Such years stand apart from those of this century."""
+    now = pd.Timestamp.now().year
+    ahead = pd.Series([now, *sorted(set(years[years > now]))])
+    # A run of years that goes on from the present, as of loans that fall due, is left alone.
+    beyond_a_gap = ahead[ahead.diff() > 5]
+    if len(beyond_a_gap):
+        return int(beyond_a_gap.iloc[0]) - 1
+    return now if years.min() < now - 40 and len(ahead) > 1 else None
 
 
 def _candidates(text: pd.Series, day_first: bool) -> list[dict[str, Any]]:

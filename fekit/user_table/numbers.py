@@ -15,31 +15,22 @@ from fekit.user_table.dates import mostly
 _SPACES = "\u00a0\u2009\u202f"
 _PARTS = (
     r"^\(?[-+−]?\s*(?P<prefix>[^\d\s.,()+−-]{0,4})\s*[-+−]?"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)\s*(?P<suffix>[^\d()+−-]{0,12}?)\s*[-)]?$"
+    r"(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)(?:[eE][-+]\d+)?"
+    r"\s*(?P<suffix>[^\d()+−-]{0,12}?)\s*[-)]?$"
 )
-_CURRENCY_CODES = [
-    "usd",
-    "eur",
-    "gbp",
-    "jpy",
-    "cny",
-    "inr",
-    "chf",
-    "cad",
-    "aud",
-    "nzd",
-    "sek",
-    "nok",
-    "dkk",
-    "pln",
-    "brl",
-    "mxn",
-    "zar",
-    "rs",
-    "kr",
-    "zł",
-]
-_MULTIPLIERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
+_CURRENCY_CODE = (
+    r"(?i)(?:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|brl|mxn|zar|rs|kr|zł)"
+)
+# As in "<500" and "10+ years".
+_BOUNDS = {r"^\s*[<>≤≥~]=?\s*": "", r"(\d)\+(\D*)$": r"\1\2"}
+# Powers of ten.
+_MULTIPLIERS = {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
+_METRIC_UNITS = {
+    "g": {"mg": -3, "g": 0, "kg": 3},
+    "m": {"mm": -3, "cm": -2, "m": 0, "km": 3},
+    "l": {"ml": -3, "cl": -2, "l": 0},
+    "MB": {"kb": -3, "mb": 0, "gb": 3, "tb": 6},
+}
 
 
 @dataclass(frozen=True)
@@ -56,12 +47,15 @@ class NumberFormat:
         Whether the comma is the decimal mark.
     ambiguous : str
         A value that shows why the other decimal mark is possible too, or "".
+    remarks : tuple of str
+        Sentences on what else was decided.
     """
 
     steps: str
     units: list[str]
     decimal_comma: bool = False
     ambiguous: str = ""
+    remarks: tuple[str, ...] = ()
 
     def code(self, source: str) -> str:
         """pandas code that reads the Series `source` as floats."""
@@ -93,55 +87,90 @@ def number_format(
     >>> found.decimal_comma, found.units
     (True, ['€'])
     """
-    written_as = column.dropna().astype(str)
-    text = written_as.str.replace(f"[{_SPACES}]", " ", regex=True).str.strip()
+    text, replacements, remarks = _without_bounds(column.dropna().astype(str))
     plain = pd.to_numeric(text, errors="coerce").notna()
     parts = text.str.extract(_PARTS)
     prefixes, suffixes = parts["prefix"].fillna(""), parts["suffix"].fillna("").str.strip()
-    multiplied = suffixes.str.lower().isin(_MULTIPLIERS)
-    # In "12 m" and "12B" the letter is a unit or part of a code, unless it is money or has a k.
-    multiplied &= bool((prefixes != "").any() or suffixes.isin(["k", "K"]).any())
+    powers, conversion = _powers(parts["digits"], prefixes, suffixes)
+    scaled = suffixes.isin(powers)
     money = {sign: _is_currency(sign) for sign in {*prefixes, *suffixes}}
-    words = suffixes[~suffixes.map(money) & (suffixes != "") & ~multiplied].str.rstrip("s")
+    words = suffixes[~suffixes.map(money) & (suffixes != "") & ~scaled].str.rstrip("s")
     unit = words.mode().iloc[0] if len(words) else ""
     if unit != "%" and (words == unit).sum() < 0.8 * parts["digits"].count():
         unit = ""
     decorated = (prefixes.map(money) | (prefixes == "")) & (
-        suffixes.map(money) | multiplied | suffixes.str.rstrip("s").isin(["", unit])
+        suffixes.map(money) | scaled | suffixes.str.rstrip("s").isin(["", unit])
     )
-    digits = parts["digits"].where(decorated).dropna()
-    as_point, as_comma = (digits.str.fullmatch(_written(*marks)) for marks in (".,", ",."))
     ambiguous = ""
     if decimal_comma is None:
-        in_euros = (prefixes + suffixes).str.contains("€|EUR").any()
-        only_point, only_comma = (as_point & ~as_comma).sum(), (as_comma & ~as_point).sum()
-        either = digits[as_point & as_comma & digits.str.contains("[.,]")]
-        if len(either) and not only_point and not only_comma:
-            ambiguous = either.iloc[0]
-        elif only_point and only_comma:
-            ambiguous = digits[as_point != as_comma].iloc[0]
-        # Money has no third decimal, so $1,250 and €1.250 are over a thousand.
-        if "," in ambiguous and not only_comma and not in_euros and any(money.values()):
-            ambiguous = ""
-        thousands = in_euros and "." in ambiguous and not only_point
-        decimal_comma = bool(only_comma > only_point or thousands)
+        currencies = "".join(sign for sign in money if money[sign])
+        decimal_comma, ambiguous = _decimal_mark(parts["digits"][decorated].dropna(), currencies)
     written = _written(*(",." if decimal_comma else ".,"))
     readable = decorated & parts["digits"].str.fullmatch(written)
     if not (mostly(readable | plain, text) or (insist and (readable | plain).any())):
         return None
-    if not decimal_comma and not (readable & ~plain).any():
-        return NumberFormat("", [], ambiguous=ambiguous)
-    units = {*prefixes[readable], *suffixes[readable & ~multiplied]} - {""}
-    scales = set(suffixes[readable & multiplied])
-    steps = _cleaning(text[readable], text[~readable], units, scales, decimal_comma)
-    if written_as.str.contains(f"[{_SPACES}]").any():
-        steps = f".str.replace({f'[{_SPACES}]'!r}, '', regex=True){steps}"
-    return NumberFormat(steps, sorted(units), decimal_comma, ambiguous)
+    units = {*prefixes[readable], *suffixes[readable & ~scaled]} - {""}
+    if decimal_comma or (readable & ~plain).any():
+        replacements |= _cleaning(text[readable], text[~readable], units, powers, decimal_comma)
+    steps = "".join(
+        f".str.replace({pattern!r}, {kept!r}, regex=True)" for pattern, kept in replacements.items()
+    )
+    return NumberFormat(steps, sorted(units), decimal_comma, ambiguous, (*remarks, *conversion))
+
+
+def _without_bounds(written: pd.Series) -> tuple[pd.Series, dict[str, str], list[str]]:
+    """The text with plain spaces and no signs of a bound, how to get there, and a remark."""
+    text = written.str.replace(f"[{_SPACES}]", " ", regex=True).str.strip()
+    replacements = {f"[{_SPACES}]": ""} if written.str.contains(f"[{_SPACES}]").any() else {}
+    bare = text.replace(_BOUNDS, regex=True)
+    bounds = text[bare != text]
+    # Where most levels are bounds, as in "<=50K" and ">50K", they name classes.
+    if not 0 < bounds.nunique() < text.nunique() / 2:
+        return text, replacements, []
+    remark = f"Bounds ({len(bounds):,}, such as {bounds.iloc[0]!r}) are read as their number."
+    return bare, replacements | _BOUNDS, [remark]
+
+
+def _powers(
+    digits: pd.Series, prefixes: pd.Series, suffixes: pd.Series
+) -> tuple[dict[str, int], list[str]]:
+    """The suffixes that scale a number, with their powers of ten, and a remark on them."""
+    found = set(suffixes) - {""}
+    lowered = {suffix.lower() for suffix in found}
+    for base, family in _METRIC_UNITS.items():
+        if len(lowered & set(family)) > 1 and not any(map(_is_currency, set(prefixes))):
+            powers = {each: family[each.lower()] for each in found if each.lower() in family}
+            return powers, [f"Its units are converted to {base}."]
+    bare = pd.to_numeric(digits[suffixes == ""].dropna().str.replace(",", "."), errors="coerce")
+    if "%" in found and (bare <= 1).all() and (bare % 1 > 0).any():
+        return {"%": -2}, ["It mixes percentages and fractions, and is read as fractions."]
+    # In "12 m" and "12B" the letter is a unit or part of a code, unless it is money or has a k.
+    if (prefixes == "").all() and "k" not in lowered:
+        return {}, []
+    return {each: _MULTIPLIERS[each.lower()] for each in found if each.lower() in _MULTIPLIERS}, []
+
+
+def _decimal_mark(digits: pd.Series, currencies: str) -> tuple[bool, str]:
+    """Whether it is the comma, and a value that leaves that in doubt."""
+    as_point, as_comma = (digits.str.fullmatch(_written(*marks)) for marks in (".,", ",."))
+    in_euros = "€" in currencies or "EUR" in currencies
+    only_point, only_comma = (as_point & ~as_comma).sum(), (as_comma & ~as_point).sum()
+    either = digits[as_point & as_comma & digits.str.contains("[.,]")]
+    ambiguous = ""
+    if len(either) and not only_point and not only_comma:
+        ambiguous = either.iloc[0]
+    elif only_point and only_comma:
+        ambiguous = digits[as_point != as_comma].iloc[0]
+    # Money has no third decimal, so $1,250 and €1.250 are over a thousand.
+    if "," in ambiguous and not only_comma and not in_euros and currencies:
+        ambiguous = ""
+    thousands = in_euros and "." in ambiguous and not only_point
+    return bool(only_comma > only_point or thousands), ambiguous
 
 
 def _is_currency(sign: str) -> bool:
     has_symbol = len(sign) <= 4 and any(unicodedata.category(c) == "Sc" for c in sign)
-    return has_symbol or sign.lower().rstrip(".") in _CURRENCY_CODES
+    return has_symbol or bool(re.fullmatch(_CURRENCY_CODE, sign.rstrip(".")))
 
 
 def _written(decimal: str, thousands: str) -> str:
@@ -150,8 +179,8 @@ def _written(decimal: str, thousands: str) -> str:
 
 
 def _cleaning(
-    text: pd.Series, others: pd.Series, units: set[str], scales: set[str], decimal_comma: bool
-) -> str:
+    text: pd.Series, others: pd.Series, units: set[str], powers: dict[str, int], decimal_comma: bool
+) -> dict[str, str]:
     signs = [re.escape(unit) for unit in sorted(units, key=lambda unit: (-len(unit), unit))]
     marks = "." if decimal_comma else ","
     marks += "'’" * bool(text.str.contains("['’]").any())
@@ -168,8 +197,6 @@ def _cleaning(
     ]:
         if text.str.contains(present).any():
             replacements[pattern] = kept
-    for scale in sorted(scales, key=lambda scale: (-len(scale), scale)):
-        replacements[f"{scale}$"] = f"e{len(str(int(_MULTIPLIERS[scale.lower()]))) - 1}"
-    return "".join(
-        f".str.replace({pattern!r}, {kept!r}, regex=True)" for pattern, kept in replacements.items()
-    )
+    for suffix in sorted(powers, key=lambda suffix: (-len(suffix), suffix)):
+        replacements[f"{suffix}$"] = f"e{powers[suffix]}"
+    return replacements
