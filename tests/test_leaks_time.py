@@ -257,6 +257,10 @@ CURED = [
     ("fit", series(), centred, UNTIMED, Centre(), {}),
     ("order_in_time", series(), lambda d: d.x.shift(), UNTIMED, lambda d: d.x.shift(),
      {"time": "t"}),
+    ("keep_rows", series(), lambda d: d[d.y > d.y.median()], {}, lambda d: d, {}),
+    ("keep_rows", series(), lambda d: d.drop_duplicates("g", keep="last"), {}, lambda d: d, {}),
+    ("filter_data", series(), lambda d: d[d.y > d.y.median()], {}, lambda d: d,
+     {"data": series().query("y > y.median()")}),
     ("join_as_of", series(), daily_mean, WEATHER, as_of("backward"), {}),
     ("known_ahead", series(), daily_mean, WEATHER, daily_mean,
      {"tables": {"weather": (readings(), None)}}),
@@ -266,10 +270,10 @@ CURED = [
 @pytest.mark.parametrize("case", CURED, ids=lambda case: case[0])
 def test_a_cure_that_is_followed_gives_a_clean_card(case):
     name, data, leaky, options, cured, changes = case
-    options = {"target": "y", "time": "t", **options}
+    options = {"data": data, "target": "y", "time": "t", **options}
     cure = CURES[name].format(steps=options.get("horizon", 1))
-    assert cure in repr(find_leaks(leaky, data, **options))
-    assert "✓ No leak found" in find_leaks(cured, data, **options | changes)._repr_html_()
+    assert cure in repr(find_leaks(leaky, **options))
+    assert "✓ No leak found" in find_leaks(cured, **options | changes)._repr_html_()
 
 
 def test_every_cure_is_tried():

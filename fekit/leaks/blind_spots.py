@@ -12,7 +12,7 @@ from fekit.leaks.estimators import has_learned, needs_target
 from fekit.leaks.outside import Variable
 from fekit.leaks.report import listed
 from fekit.leaks.subjects import Subject
-from fekit.leaks.timeline import holds_dates
+from fekit.leaks.timeline import SideTable, dated_columns
 from fekit.leaks.tracing import is_pandas
 from fekit.user_table import as_polars, is_polars, pandas_table
 
@@ -82,7 +82,7 @@ class BlindSpots:
         if is_array or self.bench.target in table.columns:
             # The data itself, or a table like it: any of its columns may be read.
             risky = list(table.columns)
-        elif self.has_time and any(holds_dates(c) for _, c in _with_index(table).items()):
+        elif self.has_time and dated_columns(table):
             risky = [name for name, c in table.select_dtypes("number").items() if c.nunique() > 2]
         else:
             return False
@@ -113,6 +113,20 @@ class BlindSpots:
                     f"read from the targets in {name!r}, which has no time to say when they are "
                     "known. Give both tables a time, or encode in a pipeline.",
                 )
+            elif side.time is None and not side.is_declared and self._may_be_a_log(side):
+                sides = {name: side.data.iloc[: len(side.data) // 2]}
+                self._add(
+                    self._moved(self.subject.probe(self.subject.data, sides=sides)),
+                    f"read from {name!r}, which has several rows for a key and was not cut in "
+                    f"time. Pass `time=` and `({name}, its_time_column)`, or `({name}, None)` if "
+                    "all of it is known in advance.",
+                )
+
+    def _may_be_a_log(self, side: SideTable) -> bool:
+        """A lookup table has one row for each key. A log of events has many."""
+        keys = side.data.columns.isin(self.bench.data.columns)
+        repeats = keys.any() and side.data.loc[:, keys].astype(str).duplicated().any()
+        return bool(repeats and (self.has_time or dated_columns(side.data)))
 
     def _moved(self, output: Any) -> set[Hashable]:
         return self.subject.moved_in(output) - self.subject.unrepeatable
@@ -141,10 +155,6 @@ class BlindSpots:
             moved |= subject.moved_in(output) - self.detached
         if not (self.detached or moved):
             self.reasons.append(f"No feature depends on the table's values. {USE_THE_ARGUMENT}")
-
-
-def _with_index(table: pd.DataFrame) -> pd.DataFrame:
-    return table.head(500).reset_index(allow_duplicates=True)
 
 
 def _shuffled(table: pd.DataFrame, columns: list[Hashable]) -> pd.DataFrame:

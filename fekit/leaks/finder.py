@@ -21,6 +21,7 @@ from fekit.leaks.outputs import plain_values
 from fekit.leaks.outside import Variable, outside_variables
 from fekit.leaks.own_target import OwnTargetSearch
 from fekit.leaks.report import Leak, LeakReport, listed
+from fekit.leaks.row_filters import find_row_filter
 from fekit.leaks.subjects import Bench, Subject
 from fekit.leaks.suspicions import find_suspicions
 from fekit.leaks.timeline import Timeline, holds_dates, read_side_tables
@@ -176,14 +177,18 @@ class _Search:
         random = in_use.random | training.unrepeatable | rows.noise
         self._add_notes(names, passing, random - in_use.unrepeatable, own, rows)
         leaks = [
-            replace(found[name], cures=cures_for(found[name].cause, timeline, self.is_estimator))
+            found[name]
             for found, order in ((target_leaks, names), (rows.leaks, in_use.baseline.names))
             for name in sorted(found, key=order.get_loc)
         ]
+        leaks += [] if self.is_estimator else find_row_filter(training, timeline)
         # An honest lag of a slow series predicts well, and the experiments have cleared it.
         accused = passing | set(target_leaks) | set(own.reacting if timeline else ())
         return LeakReport(
-            leaks=leaks,
+            leaks=[
+                replace(leak, cures=cures_for(leak.cause, timeline, self.is_estimator))
+                for leak in leaks
+            ],
             suspicions=find_suspicions(training.baseline, bench.data[bench.target], accused),
             random_columns=[name for name in names if name in random] if random else [],
             tried=self._tried(len(names)),

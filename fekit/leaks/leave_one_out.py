@@ -36,9 +36,7 @@ def find_leave_one_out(subject: Subject, columns: list[Hashable]) -> dict[Hashab
     waiting, proofs = list(columns), Counter[Hashable]()
     leaks: dict[Hashable, Leak] = {}
     for row in rng.choice(known, TRIALS, p=weights / weights.sum()):
-        if not waiting:
-            break
-        readers = changes_with([row], levels.distant()[[row]])
+        readers = changes_with([row], levels.distant()[[row]]) if waiting else {}
         swaps: dict[int, dict[Hashable, Change]] = {}
         for name in [name for name in waiting if name in readers]:
             partners = _partners(subject, readers[name], row, levels.codes)

@@ -92,22 +92,29 @@ class OwnTargetSearch:
         if steps is not None and any(map(self._is_open, responses)):
             self._comb(steps, versions[0], responses)
         queues = {name: response.likeliest_rows(patterns) for name, response in responses.items()}
-        tried = set(anywhere)
-        for _ in range(MOST_SINGLE_ROWS):
-            waiting = [queue for name, queue in queues.items() if self._is_open(name)]
-            rows = [row for row in take_turns(waiting, len(tried) + 1) if row not in tried][:1]
-            self._try_rows(rows, versions[0])
-            tried.update(rows)
-        for name, (moved, codes) in list(reacting.items())[:MOST_SINGLE_ROWS]:
-            if self._is_open(name) and (name in self.leaks or name not in self._felt_one_row):
-                self._try_rows([moved], codes)
-        stepped = [name for name in reacting if self._is_open(name)]
-        stepped = [name for name in stepped if name not in self._felt_one_row]
-        for name in stepped[:MOST_TIPPING_SEARCHES]:
-            self._find_tipping_row(name, reacting[name][1])
+        self._try_likeliest(queues, set(anywhere), versions[0])
+        self._try_thresholds(reacting)
         for name, response in responses.items():
             if name in self.subject.unrepeatable:
                 self._judge_noisy(name, response, versions[0])
+
+    def _try_likeliest(
+        self, queues: dict[Hashable, np.ndarray], tried: set[int], codes: np.ndarray
+    ) -> None:
+        for _ in range(MOST_SINGLE_ROWS):
+            waiting = [queue for name, queue in queues.items() if self._is_open(name)]
+            rows = [row for row in take_turns(waiting, len(tried) + 1) if row not in tried][:1]
+            self._try_rows(rows, codes)
+            tried.update(rows)
+
+    def _try_thresholds(self, reacting: dict[Hashable, tuple[int, np.ndarray]]) -> None:
+        """`reacting` has each column's most moved row, and the targets that moved it."""
+        for name, (moved, codes) in list(reacting.items())[:MOST_SINGLE_ROWS]:
+            if self._is_open(name) and (name in self.leaks or name not in self._felt_one_row):
+                self._try_rows([moved], codes)
+        stepped = [n for n in reacting if self._is_open(n) and n not in self._felt_one_row]
+        for name in stepped[:MOST_TIPPING_SEARCHES]:
+            self._find_tipping_row(name, reacting[name][1])
 
     def _is_open(self, name: Hashable) -> bool:
         return name not in self.settled and name not in self.subject.unrepeatable

@@ -26,6 +26,8 @@ CAUSES = {
     "own_target": ("target", "depends on its own row's target"),
     "unknown_targets": ("target", "depends on other rows' targets that are not known yet"),
     "leave_one_out": ("target", "is a leave-one-out statistic, which gives its own target away"),
+    "kept_by_target": ("target", "depends on the row's own target"),
+    "kept_by_later_rows": ("future", "depends on later rows"),
     "later_rows": ("future", "depends on later rows"),
     "later_targets": ("future", "is fitted on the targets of later rows"),
     "side_table": ("future", "depends on later rows of a side table"),
@@ -72,7 +74,8 @@ class Leak:
         What was changed.
     size : float
         From 0 to 1: how far the feature moved, in its own standard deviations. For the row's
-        own target, that is for each standard deviation that the target moved.
+        own target, that is for each standard deviation that the target moved. For a
+        choice of rows, it is the share of the rows that came or went.
     cures : tuple of str
         Ways out. Any one that applies is enough.
     """
@@ -135,8 +138,8 @@ class Suspicion:
         name = repr(_plain(self.column))
         if self.measure == "group mean":
             return (
-                f"{name} equals the mean target of the rows that share its value, their own "
-                "included. Was it encoded on these rows beforehand?"
+                f"{name} is the mean target, or the like, of the rows that share its value, "
+                "their own included. Was it encoded on these rows beforehand?"
             )
         return (
             f"{name} alone predicts the target almost perfectly "

@@ -168,6 +168,9 @@ class Subject:
 
 def _unpacked(result: Any) -> tuple[Any, Any]:
     """The features and, from `return X, y`, the target."""
+    if isinstance(result, list) and result and len(getattr(result[0], "shape", ())) == 2:
+        # As from `train_test_split`. Windows for a sequence model are many, and all alike.
+        result = tuple(result) if len({np.shape(part) for part in result}) > 1 else result
     if not isinstance(result, tuple) or not result:
         return result, None
     lengths = [part.shape[0] for part in result if len(getattr(part, "shape", ())) == 2]

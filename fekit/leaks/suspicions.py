@@ -16,6 +16,7 @@ from fekit.leaks.report import Suspicion
 from fekit.user_table import holds_classes
 
 ALMOST_PERFECT = 0.98
+FEWEST_LEVELS = 6  # with fewer, a median or a fitted weight could match by chance
 FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 20, 4000, 300, 50
 
 
@@ -53,13 +54,33 @@ def find_suspicions(output: Output, target: pd.Series, skip: set[Hashable]) -> l
 
 
 def _is_group_mean(feature: np.ndarray, truth: np.ndarray) -> bool:
-    """A plain target encoding of these very rows predicts each group's mean without error."""
-    if feature.dtype != float or truth.dtype != float or not np.isfinite(feature).all():
+    """Is it a target encoding of these very rows: a mean, a smoothed mean or a median?"""
+    if feature.dtype != float or np.array_equal(feature, truth):
         return False
-    codes, levels = pd.factorize(feature)
-    if not 2 < len(levels) <= 0.9 * len(feature) or np.array_equal(feature, truth):
+    known = np.isfinite(feature) & ~pd.isna(truth)
+    feature, truth = feature[known], truth[known]
+    codes, levels = pd.factorize(feature, sort=True)
+    if not 2 < len(levels) <= 0.9 * len(feature):
         return False
-    return bool(np.allclose(pd.Series(truth).groupby(codes).mean(), levels, rtol=1e-6, atol=0))
+    if truth.dtype != float:
+        return any(_is_group_mean(feature, 1.0 * (truth == c)) for c in pd.unique(truth)[:5])
+    groups = pd.Series(truth).groupby(codes)
+    # An honest forecast also matches its group's mean, but only to within sampling error.
+    exact = 0.02 * truth.std() / np.sqrt(groups.size().to_numpy())
+    if (abs(groups.mean() - levels) <= exact).all():
+        return True
+    if len(levels) < FEWEST_LEVELS:
+        return False
+    # Any input that the target follows closely is its group's median, but not to many digits.
+    if (groups.median() == levels).all() and (levels % 1 != 0).any():
+        return True
+    # Smoothing adds m rows at the overall mean: size * (mean - level) = m * (level - overall).
+    gaps, pulls = groups.size() * (groups.mean() - levels), levels - truth.mean()
+    weight = (gaps / pulls).median()
+    smoothed = (groups.sum() + weight * truth.mean()) / (groups.size() + weight)
+    # Groups that happen to share a value were smoothed apart, so a few may miss.
+    close = abs(smoothed - levels) <= 1e-3 * levels.std()
+    return bool(weight > 0 and close.mean() >= 0.75)
 
 
 def _as_numbers(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:

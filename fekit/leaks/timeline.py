@@ -90,10 +90,12 @@ class SideTable:
 
     `known_from` is the first step of the main table at which each row is known, and `reached`
     the last step that is not later than the row. `stamps` numbers its own distinct times.
+    `is_declared` says that the user named its time, or said that it has none.
     """
 
     data: pd.DataFrame
     original: Any
+    is_declared: bool
     time: Hashable | None = None
     known_from: np.ndarray | None = None
     reached: np.ndarray | None = None
@@ -115,7 +117,7 @@ def _side_table(name: str, entry: Any, timeline: Timeline | None) -> SideTable:
     if timeline and not is_pair:
         time = _time_column(name, data, timeline.name)
     if timeline is None or time is None:
-        return SideTable(data, original)
+        return SideTable(data, original, is_pair)
     try:
         stamps, times = read_times(_with_named_index(data), time), timeline.times()
     except FekitError as error:
@@ -132,7 +134,7 @@ def _side_table(name: str, entry: Any, timeline: Timeline | None) -> SideTable:
     known_from, reached = np.full((2, len(data)), -1)
     known_from[dated] = times.searchsorted(stamps[dated], side="left")
     reached[dated] = times.searchsorted(stamps[dated], side="right") - 1
-    return SideTable(data, original, time, known_from, reached, pd.factorize(stamps)[0])
+    return SideTable(data, original, is_pair, time, known_from, reached, pd.factorize(stamps)[0])
 
 
 def _with_named_index(data: pd.DataFrame) -> pd.DataFrame:
@@ -142,14 +144,19 @@ def _with_named_index(data: pd.DataFrame) -> pd.DataFrame:
 def _time_column(name: str, data: pd.DataFrame, time: Hashable) -> Hashable | None:
     if time in data.columns or time in data.index.names:
         return time
-    columns = _with_named_index(data).reset_index(allow_duplicates=True).items()
-    dated = [label for label, column in columns if holds_dates(column)]
+    dated = dated_columns(data)
     if len(dated) > 1:
         raise FekitError(
             f"tables[{name!r}] has several columns of dates: {dated}. Name the one that says "
             f"when a row became known: tables={{{name!r}: ({name}, {dated[0]!r})}}."
         )
     return dated[0] if dated else None
+
+
+def dated_columns(data: pd.DataFrame) -> list[Hashable]:
+    """The columns and index levels that hold dates."""
+    columns = _with_named_index(data).reset_index(allow_duplicates=True).items()
+    return [label for label, column in columns if holds_dates(column)]
 
 
 def holds_dates(column: pd.Series) -> bool:

@@ -1,0 +1,106 @@
+"""Leaks that move no feature: a choice of rows, an uncut log, and encodings made beforehand."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import train_test_split
+
+from fekit import find_leaks
+from fekit.errors import FekitError
+
+N = 200
+RNG = np.random.default_rng(0)
+DATA = pd.DataFrame(
+    {
+        "t": pd.date_range("2022", periods=N),
+        "user": RNG.integers(16, size=N),
+        "x": RNG.normal(size=N),
+        "y": RNG.normal(30, 5, N).round(1),
+    }
+)
+
+
+def report(features, data=DATA, **options):
+    return find_leaks(features, data, target="y", **{"time": "t", **options})
+
+
+@pytest.mark.parametrize(
+    ("features", "cause"),
+    [
+        (lambda d: d[d.y < d.y.quantile(0.9)], "kept_by_target"),
+        (lambda d: d.query("y > 25")[["x"]].reset_index(drop=True), "kept_by_target"),
+        (lambda d: d[d.groupby("user").y.transform("max") < 38], "kept_by_target"),
+        (lambda d: d.drop_duplicates("user", keep="last"), "kept_by_later_rows"),
+        (lambda d: d.groupby("user").filter(lambda rows: len(rows) >= 12), "kept_by_later_rows"),
+        (lambda d: d[d.x < d.x.quantile(0.8)], "kept_by_later_rows"),
+    ],
+)
+def test_rows_chosen_by_what_is_not_known_are_a_leak(features, cause):
+    (leak,) = report(features).leaks
+    assert leak.cause == cause
+    assert "Remove the filter" in leak.cure
+
+
+def test_a_filters_size_is_the_share_of_rows():
+    (leak,) = report(lambda d: d[d.y > 25], time=None).leaks
+    assert (leak.before, leak.after, leak.size) == ("dropped", "kept", (DATA.y <= 25).mean())
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        lambda d: d.dropna(subset="y"),
+        lambda d: d.drop_duplicates(),
+        lambda d: d[["user", "y"]].drop_duplicates(),
+        lambda d: d.drop_duplicates("user"),
+        lambda d: d[d.x > 0],
+        lambda d: d[d.groupby("user").cumcount() >= 3],
+        lambda d: d.sample(frac=0.5),
+        lambda d: d.iloc[:-5],
+    ],
+)
+def test_honest_filters_pass(features):
+    data = DATA.assign(y=DATA.y.round().mask(DATA.index % 17 == 0))
+    assert report(features, pd.concat([data, data.head(9)]).sort_values("t")).passed
+
+
+def test_a_log_that_was_not_cut_gets_no_tick():
+    log = DATA[["user"]].assign(at=DATA.t.astype("int64"))
+
+    def count(d, log):
+        return d.user.map(log.groupby("user").size())
+
+    assert "was not cut" in report(count, tables={"log": log}).untested[0]
+    dated = log.assign(at=DATA.t)
+    assert "was not cut" in report(count, time=None, tables={"log": dated}).untested[0]
+    assert report(count, tables={"log": (dated, "at")}).leaks
+    assert report(count, tables={"log": (log, None)}).passed
+    lookup = log.drop_duplicates("user")
+    assert report(lambda d, log: d.merge(log, how="left"), tables={"log": lookup}).passed
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda y: (y.sum() + 10 * DATA.y.mean()) / (y.size() + 10),
+        lambda y: y.mean().round(2),
+        lambda y: y.median(),
+    ],
+)
+def test_an_encoding_made_beforehand_is_suspected(encode):
+    lookup = encode(DATA.groupby("user").y).to_dict()
+    (suspicion,) = report(lambda d: d.user.map(lookup)).suspicions
+    assert suspicion.measure == "group mean"
+
+
+def test_a_share_of_a_class_is_suspected_and_a_true_effect_is_not():
+    data = DATA.assign(y=np.where(DATA.y > 30, "yes", "no"))
+    shares = (data.y == "yes").groupby(data.user).mean().to_dict()
+    assert report(lambda d: d.user.map(shares), data).suspicions
+    assert not report(lambda d: d.user + 30, DATA.assign(y=DATA.y + DATA.user)).suspicions
+
+
+def test_a_split_is_named_and_a_list_of_features_and_target_is_taken():
+    with pytest.raises(FekitError, match="split into training and test"):
+        report(lambda d: train_test_split(d[["x"]], d.y))
+    assert report(lambda d: [d[["x"]], d.y]).passed
