@@ -168,7 +168,7 @@ def test_a_target_left_in_x_is_a_leak_and_a_shifted_y_is_named():
     assert causes(lambda t: (t[["price", "sold"]], t["sold"]), sales()) == ["own_target"]
     assert causes(lambda t: (t[["price"]], np.log1p(t["sold"])), sales()) == []
     with pytest.raises(FekitError, match="of other rows"):
-        causes(lambda t: (t[["sold"]], t["sold"].shift(-1)), sales())
+        causes(lambda t: (t[["sold"]], t["sold"].shift(-1)), sales(), time=None)
 
 
 @pytest.mark.parametrize("lazy", [False, True])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_transformer
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, LeaveOneOut
 from sklearn.pipeline import make_pipeline
@@ -234,6 +235,12 @@ def centred(d):
     return d.x - d.x.mean()
 
 
+def best_flags(d):
+    return d[d.drop(columns="y").corrwith(d.y).abs().nlargest(3).index]
+
+
+FLAGS = pd.DataFrame(np.random.default_rng(0).integers(2, size=(60, 20))).add_prefix("v")
+FLAGS = FLAGS.rename(columns={"v0": "y"})
 UNTIMED, WEATHER = {"time": None}, {"tables": {"weather": readings()}}
 ENCODER = make_pipeline(on_g(TargetEncoder(cv=KFold(3))), StandardScaler(), Ridge())
 # The cure, the table, the leaky code and its options, then the cured code and what changes.
@@ -261,6 +268,8 @@ CURED = [
     ("keep_rows", series(), lambda d: d.drop_duplicates("g", keep="last"), {}, lambda d: d, {}),
     ("filter_data", series(), lambda d: d[d.y > d.y.median()], {}, lambda d: d,
      {"data": series().query("y > y.median()")}),
+    ("select_in_pipeline", FLAGS, best_flags, UNTIMED,
+     make_pipeline(SelectKBest(k=3), Ridge()), {}),
     ("join_as_of", series(), daily_mean, WEATHER, as_of("backward"), {}),
     ("known_ahead", series(), daily_mean, WEATHER, daily_mean,
      {"tables": {"weather": (readings(), None)}}),

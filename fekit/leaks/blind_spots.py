@@ -1,6 +1,9 @@
 """Say which features the experiments cannot reach, because they come from outside the table."""
 
 from collections.abc import Hashable
+from copy import copy
+from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,7 +12,8 @@ from sklearn.frozen import FrozenEstimator
 
 from fekit.errors import FekitError
 from fekit.leaks.estimators import has_learned, needs_target
-from fekit.leaks.outside import Variable
+from fekit.leaks.memory import Memory
+from fekit.leaks.outside import Variable, is_file_reader
 from fekit.leaks.report import listed
 from fekit.leaks.subjects import Subject
 from fekit.leaks.timeline import SideTable, dated_columns
@@ -31,7 +35,8 @@ class BlindSpots:
 
     def search(self, passing: set[Hashable]) -> None:
         names = self.subject.baseline.names
-        culprits = [each.name for each in self.variables if self._check_outside_table(each)]
+        files = [table for each in self.variables for table in self._tables_read_by(each)]
+        culprits = [each.name for each in self.variables + files if self._check_outside_table(each)]
         self._check_side_tables()
         if not self.subject.baseline.is_sparse:
             self._find_detached()
@@ -66,6 +71,47 @@ class BlindSpots:
                 )
                 return
 
+    def check_memory(self, memory: Memory) -> None:
+        """Statistics that are kept from the first call hide from every later experiment."""
+        if not (names := memory.changed()):
+            return
+        subject = self.subject
+        half = subject.all_rows[: len(subject.data) // 2]
+        remembering = subject.probe(subject.data, half)
+        memory.forget()
+        afresh = subject.probe(subject.data, half)
+        memory.forget()
+        subject.probe(subject.data)  # it remembers the whole table again
+        if remembering and afresh:
+            self._add(
+                {change.column for change in remembering.changes(afresh)} - subject.random,
+                f"remembered in `{names[0]}` from an earlier call. Learn it in a transformer's "
+                "`fit`, and pass that transformer or its pipeline.",
+            )
+
+    def _tables_read_by(self, reader: Variable) -> list[Variable]:
+        """What the code loads with a function such as `pd.read_csv`, as variables of its own."""
+        if not (is_file_reader(reader.value) and (assign := reader.assign)):
+            return []
+        tables: list[Any] = []
+
+        def recording(*args: Any, **options: Any) -> Any:
+            tables.append(reader.value(*args, **options))
+            return copy(tables[-1])
+
+        def substitute(place: int, table: Any) -> None:
+            calls = count()
+
+            def reading(*args: Any, **options: Any) -> Any:
+                return table if next(calls) == place else reader.value(*args, **options)
+
+            assign(reader.value if table is tables[place] else reading)
+
+        with reader.replaced(recording):
+            self.subject.probe(self.subject.data)
+        name = f"{reader.name}(...)"
+        return [Variable(name, table, partial(substitute, n)) for n, table in enumerate(tables)]
+
     def _add(self, columns: set[Hashable], reason: str) -> None:
         if columns:
             self.explained |= columns
@@ -86,23 +132,20 @@ class BlindSpots:
             risky = [name for name, c in table.select_dtypes("number").items() if c.nunique() > 2]
         else:
             return False
-        if variable.assign is None:
-            moved = set(self.subject.baseline.names) if risky else set()
-        else:
-            shuffled = _shuffled(table, risky)
-            if is_array:
-                shuffled = shuffled.iloc[:, 0].to_numpy()
-            elif isinstance(value, pd.Series):
-                shuffled = shuffled.iloc[:, 0].rename(value.name)
-            elif is_polars(value):
-                is_column = hasattr(value, "to_frame")
-                shuffled = as_polars(shuffled, value.to_frame() if is_column else value)
-                shuffled = shuffled.to_series() if is_column else shuffled
-            with variable.replaced(shuffled):
-                moved = self._moved(self.subject.probe(self.subject.data))
+        moved = self._readers(variable, table, risky) if risky else set()
         reason = f"read from `{variable.name}`, which the experiments cannot change. "
         self._add(moved - self.explained, reason + USE_THE_ARGUMENT)
         return bool(moved)
+
+    def _readers(self, variable: Variable, table: pd.DataFrame, risky: list) -> set[Hashable]:
+        """The features that move when the `risky` columns are shuffled, or all if none can be."""
+        # Shuffled keys can make a join copy rows, so the second try leaves them alone.
+        measured = [n for n in risky if n == self.bench.target or n not in self.bench.data.columns]
+        for columns in filter(None, [risky, measured] if variable.assign else []):
+            with variable.replaced(_like(_shuffled(table, columns), variable.value)):
+                if output := self.subject.probe(self.subject.data):
+                    return self._moved(output)
+        return set(self.subject.baseline.names)
 
     def _check_side_tables(self) -> None:
         for name, side in self.bench.sides.items():
@@ -155,6 +198,17 @@ class BlindSpots:
             moved |= subject.moved_in(output) - self.detached
         if not (self.detached or moved):
             self.reasons.append(f"No feature depends on the table's values. {USE_THE_ARGUMENT}")
+
+
+def _like(table: pd.DataFrame, value: Any) -> Any:
+    """`table` as the same kind of array, Series or frame as `value`."""
+    if isinstance(value, np.ndarray):
+        return table.iloc[:, 0].to_numpy()
+    if isinstance(value, pd.Series):
+        return table.iloc[:, 0].rename(value.name)
+    if is_polars(value) and hasattr(value, "to_frame"):
+        return as_polars(table, value.to_frame()).to_series()
+    return as_polars(table, value) if is_polars(value) else table
 
 
 def _shuffled(table: pd.DataFrame, columns: list[Hashable]) -> pd.DataFrame:

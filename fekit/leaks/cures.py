@@ -25,6 +25,8 @@ CURES = {
     "join_as_of": "Join only rows that are known: sort by time, take any window over the side "
     "table, and attach it with `pd.merge_asof(..., direction='backward')` on the `time` column.",
     "keep_rows": "Remove the filter, and apply it to the training rows only, after the split.",
+    "select_in_pipeline": "Select columns with a step such as `SelectKBest` in a pipeline, and "
+    "pass the pipeline in place of the function.",
     "filter_data": "If such rows will never be predicted or scored: drop them from `data` first, "
     "and remove the filter.",
     "known_ahead": "If the side table is known in advance, like a calendar: pass it as "
@@ -38,6 +40,7 @@ def cures_for(cause: str, timeline: Timeline | None, is_estimator: bool) -> tupl
         "later_rows": ["look_back", "fit"],
         "side_table": ["join_as_of", "known_ahead"],
         "kept_by_target": ["keep_rows", "filter_data"],
+        "selected_by_target": ["select_in_pipeline"],
         "kept_by_later_rows": ["keep_rows"],
         "other_rows": ["fit", "order_in_time"],
     }.get(cause)

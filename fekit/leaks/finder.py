@@ -5,7 +5,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from tqdm import tqdm
@@ -16,12 +15,18 @@ from fekit.leaks.chance import Randomness
 from fekit.leaks.cures import cures_for
 from fekit.leaks.estimators import needs_target, parts_of
 from fekit.leaks.leave_one_out import find_leave_one_out
+from fekit.leaks.memory import Memory
 from fekit.leaks.other_rows import RowSearch
-from fekit.leaks.outputs import plain_values
 from fekit.leaks.outside import Variable, outside_variables
 from fekit.leaks.own_target import OwnTargetSearch
 from fekit.leaks.report import Leak, LeakReport, listed
-from fekit.leaks.row_filters import find_row_filter
+from fekit.leaks.returned_target import (
+    is_forecast,
+    passing_through,
+    recoded_in_place,
+    require_the_same_target,
+)
+from fekit.leaks.selections import find_column_selection, find_row_filter
 from fekit.leaks.subjects import Bench, Subject
 from fekit.leaks.suspicions import find_suspicions
 from fekit.leaks.timeline import Timeline, holds_dates, read_side_tables
@@ -101,17 +106,21 @@ def find_leaks(
     timeline = None if time is None else Timeline(table, target, time, horizon)
     sides = read_side_tables({} if tables is None else tables, timeline)
     variables = outside_variables(features)
-    with tqdm(
-        bar_format="Looking for leaks: {n} runs of the features in {elapsed}",
-        delay=QUIET_SECONDS,
-        mininterval=1,
-        leave=False,
-        disable=not progress,
-        # Jupyter paints stderr red.
-        file=sys.stdout if "ipykernel" in sys.modules else sys.stderr,
-    ) as bar:
+    memory = Memory(features, variables)
+    with (
+        memory.restored(),
+        tqdm(
+            bar_format="Looking for leaks: {n} runs of the features in {elapsed}",
+            delay=QUIET_SECONDS,
+            mininterval=1,
+            leave=False,
+            disable=not progress,
+            # Jupyter paints stderr red.
+            file=sys.stdout if "ipykernel" in sys.modules else sys.stderr,
+        ) as bar,
+    ):
         bench = Bench(table, data, target, sides, Randomness(variables), bar.update)
-        return _Search(features, bench, timeline, notes).run(variables, target_in_X)
+        return _Search(features, bench, timeline, notes).run(variables, memory, target_in_X)
 
 
 def _validate(
@@ -149,12 +158,17 @@ class _Search:
         self.features, self.bench, self.timeline, self.notes = features, bench, timeline, notes
         self.is_estimator = hasattr(features, "fit")
         self.parts = parts_of(features) if self.is_estimator else []
+        # Then the target column is an input like any other, and y is among the later rows.
+        self.forecasts = False
 
-    def run(self, variables: list[Variable], target_in_X: bool | None) -> LeakReport:
+    def run(
+        self, variables: list[Variable], memory: Memory, target_in_X: bool | None
+    ) -> LeakReport:
         bench, timeline = self.bench, self.timeline
         training, in_use, passing = self._subjects(target_in_X)
         blind = BlindSpots(in_use, variables, timeline is not None)
         blind.search(passing)
+        blind.check_memory(memory)
         iterates = any(hasattr(part, "tol") for part in self.parts if hasattr(part, "transform"))
         tolerance = SOLVER_TOLERANCE if iterates else BATCH_ROUNDING
         rows = RowSearch(in_use, timeline, passing | blind.detached, tolerance)
@@ -164,9 +178,10 @@ class _Search:
                 "Return the time and the key columns too."
             )
         own = OwnTargetSearch(training, passing, self.is_estimator)
-        own.run(timeline.steps if timeline else None)
+        if not self.forecasts:
+            own.run(timeline.steps if timeline else None)
         rows.with_time(timeline.steps) if timeline else rows.without_time()
-        target_leaks = self._with_other_targets(own, rows)
+        target_leaks = {} if self.forecasts else self._with_other_targets(own, rows)
         if not rows.completed and not target_leaks:
             raise FekitError(
                 f"features failed ({bench.errors[-1]}) whenever rows were removed or changed, so "
@@ -181,7 +196,9 @@ class _Search:
             for found, order in ((target_leaks, names), (rows.leaks, in_use.baseline.names))
             for name in sorted(found, key=order.get_loc)
         ]
-        leaks += [] if self.is_estimator else find_row_filter(training, timeline)
+        if not self.is_estimator:
+            leaks += find_row_filter(training, timeline, by_target=not self.forecasts)
+            leaks += find_column_selection(training, [n for n in own.lost if n not in rows.leaks])
         # An honest lag of a slow series predicts well, and the experiments have cleared it.
         accused = passing | set(target_leaks) | set(own.reacting if timeline else ())
         return LeakReport(
@@ -189,7 +206,7 @@ class _Search:
                 replace(leak, cures=cures_for(leak.cause, timeline, self.is_estimator))
                 for leak in leaks
             ],
-            suspicions=find_suspicions(training.baseline, bench.data[bench.target], accused),
+            suspicions=find_suspicions(training.baseline, self._answers(training), accused),
             random_columns=[name for name in names if name in random] if random else [],
             tried=self._tried(len(names)),
             notes=self.notes,
@@ -209,7 +226,7 @@ class _Search:
                     f"It was fitted {'with' if given else 'without'} {target!r} among its input "
                     f"columns. If you use it otherwise, pass `target_in_X={not given}`."
                 )
-            return fitted.training, fitted.in_use, fitted.passing | _passing(fitted.training)
+            return fitted.training, fitted.in_use, fitted.passing | passing_through(fitted.training)
         try:
             subject = Subject(lambda t, sides: (self.features(t, **sides), None), self.bench)
         except FekitError:
@@ -217,10 +234,23 @@ class _Search:
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise FekitError(f"features fails on the untouched table: {cause}") from error
-        if subject.returned_target is None:
-            return subject, subject, _passing(subject) | _recoded_in_place(subject)
-        _require_the_same_target(subject)
+        if subject.baseline.y is None:
+            return subject, subject, passing_through(subject) | recoded_in_place(subject)
+        self.forecasts = self.timeline is not None and is_forecast(subject, self.timeline)
+        if not self.forecasts:
+            require_the_same_target(subject)
+        elif self.timeline and not self.timeline.is_assumed:
+            raise FekitError(
+                f"The y that features returns is made from later rows of {target!r}, so the code "
+                "itself says when it becomes known. Leave horizon= out."
+            )
         return subject, subject, set()  # beside a y, a target in X is a leak
+
+    def _answers(self, subject: Subject) -> pd.Series:
+        """What is predicted, for each row of the table."""
+        if not self.forecasts or (y := subject.baseline.y) is None:
+            return subject.data[self.bench.target]
+        return pd.Series(y.column("y"), index=y.rows).reindex(subject.all_rows)
 
     def _with_other_targets(self, own: OwnTargetSearch, rows: RowSearch) -> dict[Hashable, Leak]:
         """Add the leaks through other rows' targets. A column keeps its largest."""
@@ -246,7 +276,7 @@ class _Search:
             f"features raised {errors} whenever {experiment}. Make it work on any table with "
             "these columns."
             for experiment, completed in [
-                ("a target was changed", own.completed),
+                ("a target was changed", own.completed or self.forecasts),
                 ("rows were removed", rows.removals),
             ]
             if not completed
@@ -305,7 +335,13 @@ class _Search:
         lines = [
             f"Changed {bench.target!r}{' and refitted' * self.is_estimator}, watching {watched}."
         ]
-        if timeline is None:
+        if timeline and self.forecasts:
+            lines = [
+                f"Took {bench.target!r} as known at its own time, since y is made from its later "
+                "rows.",
+                f"Removed the rows after several values of {timeline.name!r}, watching {watched}.",
+            ]
+        elif timeline is None:
             lines.append(
                 f"{removed} half of the rows, or all but one. Without time=, nothing was tested "
                 "for the future."
@@ -317,46 +353,3 @@ class _Search:
             uncut = f"Took all of {name!r} as known in advance."
             lines.append(uncut if side.time is None else f"Cut {name!r} by {side.time!r} likewise.")
         return [*lines, "Scored features one at a time as predictors of the target."]
-
-
-def _passing(subject: Subject) -> set[Hashable]:
-    """The target under its own name, or behind a ColumnTransformer's prefix, and unchanged."""
-    output, target = subject.baseline, subject.bench.target
-    if isinstance(output.names, pd.RangeIndex) and (output.is_sparse or isinstance(target, str)):
-        return set()
-    values = plain_values(subject.data[target])[output.rows]
-    known = ~np.asarray(pd.isna(values))
-    return {
-        name
-        for name in output.names
-        if (name == target or str(name).endswith(f"__{target}"))
-        and not output.differs(name, output.column(name)[known], values[known]).any()
-    }
-
-
-def _recoded_in_place(subject: Subject) -> set[Hashable]:
-    """The target, logged or numbered under its own name, in a table that is handed back whole."""
-    output, target = subject.baseline, subject.bench.target
-    if target not in output.names or len(output.names) < 2:
-        return set()
-    old = plain_values(subject.data[target])[output.rows]
-    pairs = pd.DataFrame({"old": old, "new": output.column(target)}).drop_duplicates()
-    pairs = pairs.dropna(subset="old")
-    if not pairs["old"].is_unique:
-        return set()
-    rises = old.dtype == float and pairs.sort_values("old")["new"].is_monotonic_increasing
-    return {target} if rises or len(pairs) <= len(old) / 10 else set()
-
-
-def _require_the_same_target(subject: Subject) -> None:
-    """In `return X, y`, a y that is shifted to other rows would make every verdict wrong."""
-    target = subject.bench.target
-    column = plain_values(subject.data[target])
-    pairs = pd.DataFrame({"own": column[subject.baseline.rows], "y": subject.returned_target})
-    pairs = pairs.dropna()
-    recoded = pairs.groupby("own")["y"].nunique().max() == 1 and not pairs["y"].is_unique
-    if not recoded and pairs["y"].isin(column).all() and (pairs["own"] != pairs["y"]).mean() > 0.01:
-        raise FekitError(
-            f"The y that features returns holds the {target!r} of other rows. Add that y to data "
-            "as a column, and name it as the target."
-        )

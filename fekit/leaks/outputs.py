@@ -25,7 +25,10 @@ class Change:
 
 
 class Output:
-    """Features, with the position in the user's table that each of their rows belongs to."""
+    """Features, with the position in the user's table that each of their rows belongs to.
+
+    `y` is the second half of `return X, y`, as one column of that name.
+    """
 
     def __init__(self, values: Any, names: pd.Index, rows: np.ndarray, table_length: int) -> None:
         self.is_sparse = sparse.issparse(values)
@@ -33,6 +36,7 @@ class Output:
         self.names = names
         self.rows = rows
         self.table_length = table_length
+        self.y: Output | None = None
         self._columns: dict[Hashable, np.ndarray] = {}
         self._rounding: dict[Hashable, tuple[float, float]] = {}
         self._deviations: dict[Hashable, float] = {}

@@ -37,6 +37,20 @@ class Variable:
             self.assign(self.value)
 
 
+def is_file_reader(value: Any) -> bool:
+    """Is this `pd.read_csv`, or the like?"""
+    if not isinstance(value, FunctionType):
+        return False
+    library = str(value.__module__).partition(".")[0]
+    return library in ("pandas", "polars") and value.__name__.startswith(("read_", "scan_"))
+
+
+def has_state(value: Any) -> bool:
+    """Is this an estimator, or an object of one of the user's classes?"""
+    has_methods = _reached_from(Variable("", type(value)))
+    return hasattr(value, "__dict__") and bool(has_methods or hasattr(type(value), "fit"))
+
+
 def outside_variables(features: Any) -> list[Variable]:
     """Everything that `features` names, and that the user's helpers which it calls name."""
     found: list[Variable] = []
@@ -84,8 +98,9 @@ def _named_by(function: FunctionType) -> Iterator[Variable]:
         if name in function.__globals__:
             value = function.__globals__[name]
             yield Variable(name, value, partial(function.__globals__.__setitem__, name))
-            if isinstance(value, ModuleType) and _is_own(value):
-                yield from (item for item in _items(vars(value)) if item.name in attributes)
+            if isinstance(value, ModuleType):
+                named = [item for item in _items(vars(value)) if item.name in attributes]
+                yield from (item for item in named if _is_own(value) or is_file_reader(item.value))
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not assigned yet
             yield Variable(name, cell.cell_contents, partial(setattr, cell, "cell_contents"))

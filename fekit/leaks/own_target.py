@@ -55,7 +55,10 @@ class Response:
 
 
 class OwnTargetSearch:
-    """`reacting` ends up with every column that reads any target, and `leaks` with the findings."""
+    """`reacting` ends up with every column that reads any target, and `leaks` with the findings.
+
+    `lost` columns never move, but are left out of the result when the targets change.
+    """
 
     def __init__(self, subject: Subject, skip: set, is_fitted: bool) -> None:
         self.subject, self.target, self.is_fitted = subject, subject.bench.target, is_fitted
@@ -64,6 +67,7 @@ class OwnTargetSearch:
         self.settled = set(skip)
         self.leaks: dict[Hashable, Leak] = {}
         self.reacting: list[Hashable] = []
+        self.lost: list[Hashable] = []
         self.completed = 0
         self.fitted_weights: list[Hashable] = []
         self._felt_one_row: set[Hashable] = set()
@@ -74,13 +78,16 @@ class OwnTargetSearch:
         versions = [self.levels.distant(), self.rng.integers(top + 1, size=len(everyone))]
         versions += [np.full(len(everyone), top), np.zeros(len(everyone), dtype=int)]
         reacting: dict[Hashable, tuple[int, np.ndarray]] = {}
-        refused = 0
+        refused, names = 0, self.subject.baseline.names
+        kept = names
         for codes in versions:
             output = self._run(everyone, codes)
             refused += output is None
+            kept = kept.intersection(output.names, sort=False) if output else kept
             for change in self._changes(output):
                 most_moved = change.rows[np.argmax(self.subject.baseline.sizes(change))]
                 reacting.setdefault(change.column, (most_moved, codes))
+        self.lost = list(names.difference([*kept, *reacting, *self.settled], sort=False))
         if not reacting and refused < len(versions):
             return
 

@@ -27,6 +27,7 @@ CAUSES = {
     "unknown_targets": ("target", "depends on other rows' targets that are not known yet"),
     "leave_one_out": ("target", "is a leave-one-out statistic, which gives its own target away"),
     "kept_by_target": ("target", "depends on the row's own target"),
+    "selected_by_target": ("target", "is selected by the targets of all the rows"),
     "kept_by_later_rows": ("future", "depends on later rows"),
     "later_rows": ("future", "depends on later rows"),
     "later_targets": ("future", "is fitted on the targets of later rows"),

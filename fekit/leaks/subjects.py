@@ -59,7 +59,6 @@ class Subject:
         self.all_rows = np.arange(len(self.data))
         self.keeps_rows = keeps_rows
         self.assumed_order = self.renumbers = self._needs_tracing = False
-        self.returned_target: np.ndarray | None = None
         self._folds: Folds = {}
         self.baseline = self._call(self.data, self.all_rows, 0, {}, is_baseline=True)
         if not len(self.baseline.rows):
@@ -158,12 +157,13 @@ class Subject:
             places = _one_each(found, values.shape[0], len(table))
             self.assumed_order |= is_baseline and lineage.assumed_order
         kept = np.flatnonzero(places >= 0)
-        if is_baseline:
-            returned = _as_target(returned_target, len(places))
-            self.returned_target = None if returned is None else returned[kept]
         if len(kept) < len(places):
             values = values.tocsr()[kept] if sparse.issparse(values) else values.iloc[kept]
-        return Output(values, _names(values, names), rows[places[kept]], len(self.data))
+        output = Output(values, _names(values, names), rows[places[kept]], len(self.data))
+        if (y := _as_target(returned_target, len(places))) is not None:
+            answer = pd.DataFrame({"y": y[kept]})
+            output.y = Output(answer, answer.columns, output.rows, len(self.data))
+        return output
 
 
 def _unpacked(result: Any) -> tuple[Any, Any]:

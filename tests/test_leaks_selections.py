@@ -1,4 +1,4 @@
-"""Leaks that move no feature: a choice of rows, an uncut log, and encodings made beforehand."""
+"""Leaks that move no feature: a choice of rows, an uncut log, a file, a cache, a forecast's y."""
 
 import numpy as np
 import pandas as pd
@@ -104,3 +104,97 @@ def test_a_split_is_named_and_a_list_of_features_and_target_is_taken():
     with pytest.raises(FekitError, match="split into training and test"):
         report(lambda d: train_test_split(d[["x"]], d.y))
     assert report(lambda d: [d[["x"]], d.y]).passed
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        lambda d: d.y.shift(-1),
+        lambda d: d.y.rolling(3).sum().shift(-3),
+        lambda d: d.y.shift(-2) > d.y,
+    ],
+)
+def test_beside_a_y_of_later_rows_the_present_is_known(label):
+    def features(d):
+        d = d.assign(mean=d.y.rolling(2).mean(), ahead=label(d), peek=d.y.shift(-1)).dropna()
+        return d[["y", "mean", "peek"]], d.ahead
+
+    assert [(leak.column, leak.cause) for leak in report(features).leaks] == [
+        ("peek", "later_rows")
+    ]
+    assert report(lambda d: (d[["x", "y"]], label(d))).passed
+    with pytest.raises(FekitError, match="Leave horizon= out"):
+        report(features, horizon=3)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        lambda y: y / y.max(),
+        lambda y: y - y.mean(),
+        lambda y: y.clip(upper=y.quantile(0.9)),
+        lambda y: y > y.median(),
+    ],
+)
+def test_a_y_that_is_scaled_by_all_rows_is_still_the_rows_own(label):
+    data = DATA.assign(y=DATA.y + DATA.index / 10)
+    (leak,) = report(lambda d: (d[["x", "y"]], label(d.y)), data).leaks
+    assert leak.cause == "own_target"
+
+
+def test_a_file_that_holds_the_target_gets_no_tick(tmp_path):
+    DATA.to_csv(tmp_path / "all.csv", index=False)
+    DATA[["user", "x"]].drop_duplicates("user").to_csv(tmp_path / "users.csv", index=False)
+    reader = pd.read_csv
+
+    def features(d):
+        users = pd.read_csv(tmp_path / "users.csv", index_col="user").x
+        best = pd.read_csv(tmp_path / "all.csv").groupby("user").y.max()
+        return pd.DataFrame({"lookup": d.user.map(users), "best": d.user.map(best)})
+
+    (reason,) = report(features).untested
+    assert reason.startswith("'best': read from `read_csv(...)`")
+    assert pd.read_csv is reader
+
+
+def test_statistics_kept_from_the_first_call_get_no_tick_and_are_not_left_behind():
+    cache, mean = {}, None
+
+    def in_a_dict(d):
+        return d.x - cache.setdefault("mean", d.x.mean())
+
+    def in_a_variable(d):
+        nonlocal mean
+        mean = d.x.mean() if mean is None else mean
+        return d.x - mean
+
+    assert "remembered in `cache`" in report(in_a_dict).untested[0]
+    assert "remembered in `mean`" in report(in_a_variable).untested[0]
+    assert (cache, mean) == ({}, None)
+    assert report(lambda d: d.user.map(lambda user: cache.setdefault(user, user**2))).passed
+
+
+def test_an_object_that_fits_itself_once_gets_no_tick_and_is_left_unfitted():
+    class Centre:
+        def __init__(self):
+            self.ready = False
+
+        def __call__(self, d):
+            if not self.ready:
+                self.mean, self.ready = d.x.mean(), True
+            return d.x - self.mean
+
+    centre = Centre()
+    assert "remembered in" in report(centre).untested[0]
+    assert vars(centre) == {"ready": False}
+
+
+def test_an_outside_table_that_is_joined_on_two_keys_gets_no_tick():
+    panel = DATA.assign(t=DATA.index // 4, user=DATA.index % 4)
+
+    def features(d):
+        ahead = panel.assign(ahead=panel.groupby("user").y.shift(-1))
+        return d.merge(ahead[["t", "user", "ahead"]])
+
+    (reason,) = report(features, panel).untested
+    assert reason.startswith("'ahead': read from `panel`")

@@ -1,14 +1,16 @@
-"""Does the choice of rows depend on their targets, or on later rows?
+"""Does the choice of rows or columns depend on the targets, or on later rows?
 
 Trimming outliers of the target, or keeping only the customers who stay, moves no feature. It
 still gives a test set that cannot be chosen when a prediction is made.
 """
 
+from collections.abc import Hashable
+
 import numpy as np
 
 from fekit.leaks.edits import Levels, Scrambler, with_column
 from fekit.leaks.outputs import Output
-from fekit.leaks.report import Leak, show
+from fekit.leaks.report import ABSENT, Leak, show
 from fekit.leaks.subjects import Subject
 from fekit.leaks.timeline import Timeline
 
@@ -17,13 +19,30 @@ MOST_SINGLE_ROWS = 6
 CUTS = (0.5, 0.75, 0.25, 0.9)
 
 
-def find_row_filter(subject: Subject, timeline: Timeline | None) -> list[Leak]:
+def find_column_selection(subject: Subject, lost: list[Hashable]) -> list[Leak]:
+    """`lost` columns go when the targets change. Lagged indicators do too, but not in a shuffle."""
+    data, target, baseline = subject.data, subject.bench.target, subject.baseline
+    if not lost:
+        return []
+    order = np.random.default_rng(0).permutation(len(data))
+    output = subject.probe(with_column(data, target, data[target].iloc[order].set_axis(data.index)))
+    label, experiment = data.index[baseline.rows[0]], f"{target} was shuffled"
+    return [
+        Leak("selected_by_target", name, label, baseline.column(name)[0], ABSENT, experiment, 1.0)
+        for name in lost
+        if output and name not in output.names
+    ]
+
+
+def find_row_filter(subject: Subject, timeline: Timeline | None, by_target: bool) -> list[Leak]:
     """At most one finding, whose size is the share of the rows that were seen to come or go."""
     if len(subject.baseline.rows) == len(subject.data):
         return []
     if _flipped(subject.baseline, subject.probe(subject.data)).any():
         return []  # chosen by a chance that cannot be seeded
-    leak = _by_target(subject) or (_by_later_rows(subject, timeline) if timeline else None)
+    leak = _by_target(subject) if by_target else None
+    if timeline and not leak:
+        leak = _by_later_rows(subject, timeline)
     return [leak] if leak else []
 
 

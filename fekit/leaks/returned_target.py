@@ -1,0 +1,81 @@
+"""Recognise the target in what `features` returns: among the columns, or as the y of `X, y`."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from fekit.errors import FekitError
+from fekit.leaks.edits import Levels, with_column
+from fekit.leaks.outputs import plain_values
+from fekit.leaks.subjects import Subject
+from fekit.leaks.timeline import Timeline
+
+
+def passing_through(subject: Subject) -> set[Hashable]:
+    """The target under its own name, or behind a ColumnTransformer's prefix, and unchanged."""
+    output, target = subject.baseline, subject.bench.target
+    if isinstance(output.names, pd.RangeIndex) and (output.is_sparse or isinstance(target, str)):
+        return set()
+    values = plain_values(subject.data[target])[output.rows]
+    known = ~np.asarray(pd.isna(values))
+    return {
+        name
+        for name in output.names
+        if (name == target or str(name).endswith(f"__{target}"))
+        and not output.differs(name, output.column(name)[known], values[known]).any()
+    }
+
+
+def recoded_in_place(subject: Subject) -> set[Hashable]:
+    """The target, logged or numbered under its own name, in a table that is handed back whole."""
+    output, target = subject.baseline, subject.bench.target
+    if target not in output.names or len(output.names) < 2:
+        return set()
+    old = plain_values(subject.data[target])[output.rows]
+    pairs = pd.DataFrame({"old": old, "new": output.column(target)}).drop_duplicates()
+    pairs = pairs.dropna(subset="old")
+    if not pairs["old"].is_unique:
+        return set()
+    rises = old.dtype == float and pairs.sort_values("old")["new"].is_monotonic_increasing
+    return {target} if rises or len(pairs) <= len(old) / 10 else set()
+
+
+def require_the_same_target(subject: Subject) -> None:
+    """In `return X, y`, a y that is shifted to other rows would make every verdict wrong."""
+    if subject.baseline.y is None:
+        return
+    target = subject.bench.target
+    column = plain_values(subject.data[target])
+    pairs = pd.DataFrame(
+        {"own": column[subject.baseline.rows], "y": subject.baseline.y.column("y")}
+    )
+    pairs = pairs.dropna()
+    recoded = pairs.groupby("own")["y"].nunique().max() == 1 and not pairs["y"].is_unique
+    if not recoded and pairs["y"].isin(column).all() and (pairs["own"] != pairs["y"]).mean() > 0.01:
+        raise FekitError(
+            f"The y that features returns holds the {target!r} of other rows. If it is a forecast "
+            "of later rows, pass time=. Otherwise add it to data, and name it as the target."
+        )
+
+
+def is_forecast(subject: Subject, timeline: Timeline) -> bool:
+    """Is y made from the target column's next rows, as by `shift(-1)` or a sum of next week?
+
+    A y that is scaled or clipped by the whole column reads later rows too, but it also reads
+    earlier ones, or reaches back to the very first.
+    """
+    steps, target = timeline.steps, subject.bench.target
+    levels, later = Levels(subject.data[target]), steps > int(0.75 * timeline.last)
+
+    def moved_by(changed: np.ndarray) -> np.ndarray:
+        moved, rows = np.zeros(len(steps), dtype=bool), np.flatnonzero(changed)
+        for code in (0, levels.count - 1):
+            output = subject.probe(with_column(subject.data, target, levels.edited(rows, code)))
+            if output and output.y is not None and subject.baseline.y is not None:
+                for change in subject.baseline.y.changes(output.y):
+                    moved[change.rows] = True
+        return moved & ~changed & (steps >= 0)
+
+    earlier = moved_by(later)
+    return bool(earlier.any() and not earlier[steps == 0].any() and not moved_by(~later).any())
