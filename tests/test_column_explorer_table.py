@@ -100,12 +100,15 @@ def test_what_a_spreadsheet_leaves_behind():
         ("wait", ["2h 30m", "45m"], [2.5, 0.75]),
         ("wait", ["1 days 02:30:00", "0 days 00:45:00"], [26.5, 0.75]),
         ("created_at", [1_600_000_000, 1_500_000_000], ["2020-09-13 12:26:40", "2017-07-14 02:40"]),
+        ("depth", ["12m", "30m"], [12, 30]),
         ("revenue", [1_600_000_000, 1_500_000_000], [1.6e9, 1.5e9]),
     ],
 )
 def test_clocks_durations_and_unix_times(name, cells, read):
     explorer = fekit.explore(pd.DataFrame({name: cells * 15, "y": np.arange(30) / 7}), "y")
     expected = [pd.Timestamp(each) if isinstance(each, str) else each for each in read]
+    assert run(explorer.code)["X"][name].head(2).tolist() == expected
+    explorer.set_type(name, explorer.overview["type"][name])
     assert run(explorer.code)["X"][name].head(2).tolist() == expected
 
 

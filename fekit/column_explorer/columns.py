@@ -107,7 +107,10 @@ def _read(raw: pd.Series, source: str, rows: pd.DataFrame, chosen: str) -> Colum
         return _as_category(raw, source, rows)
     if chosen.startswith(DATE):
         return _as_date(raw, source, rows, chosen)
-    return _as_hours(raw, source, rows) or _as_number(raw, source, rows, chosen)
+    # "12m" could be minutes, but a plain number comes first, as in the guess.
+    if raw.dtype.kind == "O" and not number_format(raw) and (hours := _as_hours(raw, source, rows)):
+        return hours
+    return _as_number(raw, source, rows, chosen)
 
 
 def _guess(raw: pd.Series, source: str, rows: pd.DataFrame, target: np.ndarray) -> Column:

@@ -179,7 +179,7 @@ def _last_year(years: pd.Series) -> int | None:
     now = pd.Timestamp.now().year
     ahead = pd.Series([now, *sorted(set(years[years > now]))])
     # A run of years that goes on from the present, as of loans that fall due, is left alone.
-    beyond_a_gap = ahead[ahead.diff() > 5]
+    beyond_a_gap = ahead[ahead.diff() > 15]
     if len(beyond_a_gap):
         return int(beyond_a_gap.iloc[0]) - 1
     return now if years.min() < now - 40 and len(ahead) > 1 else None
