@@ -12,7 +12,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from fekit.leaks.edits import Levels, with_column
 from fekit.leaks.outputs import Change
 from fekit.leaks.report import Leak, show
 from fekit.leaks.subjects import Subject
@@ -22,15 +21,13 @@ PROOFS_NEEDED, PROOFS_ENOUGH = 2, 6
 
 
 def find_leave_one_out(subject: Subject, columns: list[Hashable]) -> dict[Hashable, Leak]:
-    target = subject.bench.target
-    levels, rng = Levels(subject.data[target]), np.random.default_rng(20_240_229)
+    levels, rng = subject.targets, np.random.default_rng(20_240_229)
     known = np.flatnonzero(levels.codes >= 0)
     # Each class is as likely as any other, since a swap needs two different targets.
     weights = 1 / np.bincount(levels.codes[known])[levels.codes[known]]
 
     def changes_with(rows: list[int], codes: np.ndarray) -> dict[Hashable, Change]:
-        column = levels.edited(np.array(rows), codes)
-        output = subject.run(with_column(subject.data, target, column))
+        output = subject.run(subject.with_targets(np.array(rows), codes))
         return {c.column: c for c in subject.baseline.changes(output)} if output else {}
 
     waiting, proofs = list(columns), Counter[Hashable]()

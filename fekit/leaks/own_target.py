@@ -10,7 +10,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from fekit.leaks.edits import ROUNDS, Levels, in_round, random_patterns, take_turns, with_column
+from fekit.leaks.edits import ROUNDS, in_round, random_patterns, take_turns
 from fekit.leaks.outputs import Change, Output, deviation, plain_values
 from fekit.leaks.report import FAINT, Leak, show
 from fekit.leaks.subjects import Subject
@@ -62,7 +62,7 @@ class OwnTargetSearch:
 
     def __init__(self, subject: Subject, skip: set, is_fitted: bool) -> None:
         self.subject, self.target, self.is_fitted = subject, subject.bench.target, is_fitted
-        self.levels = Levels(subject.data[self.target])
+        self.levels = subject.targets
         self.rng = np.random.default_rng(20_240_229)
         self.settled = set(skip)
         self.leaks: dict[Hashable, Leak] = {}
@@ -127,8 +127,7 @@ class OwnTargetSearch:
         return name not in self.settled and name not in self.subject.unrepeatable
 
     def _run(self, rows: np.ndarray, codes: np.ndarray) -> Output | None:
-        column = self.levels.edited(rows, codes[rows])
-        output = self.subject.run(with_column(self.subject.data, self.target, column))
+        output = self.subject.run(self.subject.with_targets(rows, codes[rows]))
         self.completed += output is not None
         return output
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from fekit.errors import FekitError
-from fekit.leaks.edits import Levels, with_column
 from fekit.leaks.outputs import plain_values
 from fekit.leaks.subjects import Subject
 from fekit.leaks.timeline import Timeline
@@ -65,13 +64,13 @@ def is_forecast(subject: Subject, timeline: Timeline) -> bool:
     A y that is scaled or clipped by the whole column reads later rows too, but it also reads
     earlier ones, or reaches back to the very first.
     """
-    steps, target = timeline.steps, subject.bench.target
-    levels, later = Levels(subject.data[target]), steps > int(0.75 * timeline.last)
+    steps = timeline.steps
+    later = steps > int(0.75 * timeline.last)
 
     def moved_by(changed: np.ndarray) -> np.ndarray:
         moved, rows = np.zeros(len(steps), dtype=bool), np.flatnonzero(changed)
-        for code in (0, levels.count - 1):
-            output = subject.probe(with_column(subject.data, target, levels.edited(rows, code)))
+        for code in (0, subject.targets.count - 1):
+            output = subject.probe(subject.with_targets(rows, code))
             if output and output.y is not None and subject.baseline.y is not None:
                 for change in subject.baseline.y.changes(output.y):
                     moved[change.rows] = True

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from fekit.leaks.edits import Levels, Scrambler, with_column
+from fekit.leaks.edits import Scrambler, with_column
 from fekit.leaks.outputs import Output
 from fekit.leaks.report import ABSENT, Leak, show
 from fekit.leaks.subjects import Subject
@@ -54,7 +54,7 @@ def _flipped(before: Output, after: Output | None) -> np.ndarray:
 def _by_target(subject: Subject) -> Leak | None:
     """Give a dropped row a target that kept rows have, and see it come back."""
     data, target, baseline = subject.data, subject.bench.target, subject.baseline
-    levels = Levels(data[target])
+    levels = subject.targets
     # A row without a target, or a repeat of another, is dropped for an honest reason.
     dropped = (baseline.places < 0) & (levels.codes >= 0) & ~_repeats(subject)
     usual = np.sort(levels.codes[(baseline.places >= 0) & (levels.codes >= 0)])
@@ -62,7 +62,7 @@ def _by_target(subject: Subject) -> Leak | None:
         return None
 
     def returning(rows: np.ndarray, code: int) -> np.ndarray:
-        output = subject.probe(with_column(data, target, levels.edited(rows, code)))
+        output = subject.probe(subject.with_targets(rows, code))
         return rows[_flipped(baseline, output)[rows]]
 
     for code in dict.fromkeys(usual[[len(usual) // 2, 0, -1]]):

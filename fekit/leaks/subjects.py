@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from fekit.errors import FekitError
 from fekit.leaks.chance import Folds, Randomness
+from fekit.leaks.edits import Levels, with_column
 from fekit.leaks.matching import Lineage
 from fekit.leaks.outputs import Change, Output, plain_values
 from fekit.leaks.report import Leak
@@ -79,6 +81,14 @@ class Subject:
             if not harm[0]:
                 return
         self.renumbers = harm[1] < harm[0]
+
+    @cached_property
+    def targets(self) -> Levels:
+        return Levels(self.data[self.bench.target])
+
+    def with_targets(self, rows: np.ndarray, codes: np.ndarray | int) -> pd.DataFrame:
+        """The table in which `rows` have other targets, given as codes of `targets`."""
+        return with_column(self.data, self.bench.target, self.targets.edited(rows, codes))
 
     def moved_in(self, *outputs: Output | None) -> set[Hashable]:
         return {c.column for output in outputs if output for c in self.baseline.changes(output)}

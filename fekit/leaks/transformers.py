@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.base import clone
 
 from fekit.errors import FekitError
-from fekit.leaks.edits import Levels, with_column
 from fekit.leaks.estimators import feature_steps, transformed, with_honest_steps_frozen
 from fekit.leaks.subjects import Bench, Subject
 from fekit.user_table import is_polars
@@ -63,14 +62,12 @@ def fit_subjects(estimator: Any, bench: Bench, time: Hashable, target_in_X: bool
 def _copies_beside_history(in_use: Subject) -> set[Hashable] | None:
     """If `transform` reads other rows' targets, as lags and windows do, it is made to be given
     the target. Then return the columns that only carry the target along, row by row."""
-    target = in_use.bench.target
-    levels = Levels(in_use.data[target])
     own: set[Hashable] = set()
     history: set[Hashable] = set()
     for share in np.random.default_rng(0).random((3, len(in_use.data))):
         changed = share < 0.4
-        column = levels.edited(np.flatnonzero(changed), levels.distant()[changed])
-        if output := in_use.probe(with_column(in_use.data, target, column)):
+        table = in_use.with_targets(np.flatnonzero(changed), in_use.targets.distant()[changed])
+        if output := in_use.probe(table):
             for change in in_use.baseline.changes(output, skip=in_use.unrepeatable):
                 (own if changed[change.rows].all() else history).add(change.column)
     return own - history if history else None

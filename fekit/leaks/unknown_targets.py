@@ -25,7 +25,7 @@ class UnknownTargetSearch:
     def __init__(self, subject: Subject, timeline: Timeline, columns: set[Hashable]) -> None:
         self.subject, self.timeline, self.steps = subject, timeline, timeline.steps
         self.target = subject.bench.target
-        self.levels = Levels(subject.data[self.target])
+        self.levels = subject.targets
         self.rng = np.random.default_rng(20_240_229)
         self.waiting = set(columns)
         self.leaks: dict[Hashable, Leak] = {}
@@ -89,8 +89,7 @@ class UnknownTargetSearch:
 
     def _run(self, changed: np.ndarray, codes: np.ndarray | None = None) -> Output | None:
         codes = self.levels.distant() if codes is None else codes
-        column = self.levels.edited(np.flatnonzero(changed), codes[changed])
-        return self.subject.run(with_column(self.subject.data, self.target, column))
+        return self.subject.run(self.subject.with_targets(np.flatnonzero(changed), codes[changed]))
 
     def _judge(self, output: Output | None, rows: np.ndarray, cause: str, experiment: str) -> None:
         for change in self.subject.baseline.changes(output, rows) if output else ():
