@@ -8,11 +8,12 @@ if TYPE_CHECKING:
     from fekit.column_explorer import explore
     from fekit.datasets import load
     from fekit.leaks import find_leaks
-    from fekit.learner import check, check_examples, hint, progress, solution
+    from fekit.learner import check, check_examples, example, hint, progress, solution
 
 __all__ = [
     "check",
     "check_examples",
+    "example",
     "explore",
     "find_leaks",
     "hint",
@@ -25,6 +26,7 @@ __all__ = [
 _HOMES = {
     "check": "fekit.learner",
     "check_examples": "fekit.learner",
+    "example": "fekit.learner",
     "explore": "fekit.column_explorer",
     "find_leaks": "fekit.leaks",
     "hint": "fekit.learner",

@@ -2,19 +2,20 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from fekit.checking import progress as record
-from fekit.checking.advice import solution_advice, with_setup_advice
+from fekit.checking.advice import solution_advice
 from fekit.checking.displays import ChapterProgress, Hint, Progress, WorkedSolution
-from fekit.checking.examples import Unjudged, judge_examples, unpack_examples
+from fekit.checking.example import Example
+from fekit.checking.examples import Unjudged, modest, unpack_examples
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import PRACTICE_SEED, Examiner
-from fekit.checking.running import own_line
+from fekit.checking.own_code import own_line
 from fekit.checking.showing import shown
-from fekit.checking.verdict import Verdict
+from fekit.checking.tutor import check_with_help, make_example
+from fekit.checking.verdict import Verdict, labelled
 from fekit.course import find_course
 from fekit.course.cells import Cell, text_of
 from fekit.course.exercise_notebooks import with_stored_outputs, worked_cells
@@ -22,10 +23,10 @@ from fekit.errors import FekitError
 
 _hints_shown: Counter[str] = Counter()
 # The exercises of the handouts that this kernel has checked. They are in no course.
-_handed_out: dict[str, Exercise] = {}
+_handed_out: dict[str, Examiner] = {}
 
 
-def check(exercise_id: str, answer: Any) -> Verdict:
+def check(exercise_id: str, answer: Any, number: int | None = None) -> Verdict:
     """Try an answer on generated inputs, show a card with the verdict, and record progress.
 
     Parameters
@@ -34,6 +35,8 @@ def check(exercise_id: str, answer: Any) -> Verdict:
         Such as "scaling.rescale".
     answer
         Your function or class itself, with no brackets after its name.
+    number
+        The exercise's number in a handout, for the card. By default, that in its chapter.
 
     Returns
     -------
@@ -47,7 +50,8 @@ def check(exercise_id: str, answer: Any) -> Verdict:
     >>> fekit.check("features.bmi", body_mass_index).passed
     True
     """
-    return _report(_examiner(find_course().exercise(exercise_id)).check, answer)
+    examiner = _examiner(find_course().exercise(exercise_id))
+    return _report(examiner, answer, _title(exercise_id, number))
 
 
 def check_examples(answer: Any, examples: str) -> Verdict:
@@ -67,8 +71,34 @@ def check_examples(answer: Any, examples: str) -> Verdict:
     fekit.errors.FekitError: The examples are damaged. Copy their cell from the handout.
     """
     examiner = unpack_examples(examples)
-    _handed_out[examiner.exercise.id] = examiner.exercise
-    return _report(functools.partial(judge_examples, examiner=examiner), answer)
+    _handed_out[examiner.exercise.id] = examiner
+    return _report(examiner, answer, examiner.exercise.title)
+
+
+def example(exercise_id: str, case: int | None = None, run: int = 1, packed: str = "") -> Example:
+    """Give a small input to work on, as real objects in `.inputs`, and a right `.result` for it.
+
+    Parameters
+    ----------
+    exercise_id
+        Such as "scaling.rescale".
+    case, run
+        To get the input on which a check failed, as its card says. Both count from 1.
+    packed
+        The text that a handout's cell holds, for a teacher's own exercise.
+
+    Examples
+    --------
+    >>> example = fekit.example("windows.past_mean")
+    >>> list(example.inputs["sales"].columns), example.inputs["window"]
+    (['product', 'month', 'kg'], 2)
+    """
+    examiner = unpack_examples(packed) if packed else _handed_out.get(str(exercise_id))
+    examiner = examiner or _examiner(find_course().exercise(exercise_id))
+    runs = {n: len(one.scripts) for n, one in enumerate(examiner.cases, start=1)}
+    if run not in range(1, runs.get(1 if case is None else case, 0) + 1):
+        raise FekitError(f"{exercise_id} has cases 1 to {len(runs)}, and runs 1 to {runs[1]}.")
+    return make_example(examiner, case and case - 1, run - 1)
 
 
 def hint(exercise_id: str) -> Hint:
@@ -82,17 +112,21 @@ def hint(exercise_id: str) -> Hint:
     Examples
     --------
     >>> fekit.hint("scaling.unscale_model").heading
-    'Hint 1 of 2: scaling.unscale_model'
+    'Hint 1 of 2: 6. Challenge: the model in real units (scaling.unscale_model)'
     """
     course, handed_out = find_course(), _handed_out.get(str(exercise_id))
-    if not (hints := (handed_out or course.exercise(exercise_id)).hints):
+    if not (hints := (handed_out.exercise if handed_out else course.exercise(exercise_id)).hints):
         return shown(Hint(exercise_id, "This exercise has no hints."))
     number = _hints_shown[exercise_id] % len(hints) + 1
     _hints_shown[exercise_id] += 1
     message = hints[number - 1]
     if number == len(hints) and course.has_solutions and not handed_out:
         message += f"\n{solution_advice(exercise_id)}"
-    return shown(Hint(f"Hint {number} of {len(hints)}: {exercise_id}", message))
+    return shown(
+        Hint(
+            f"Hint {number} of {len(hints)}: {labelled(_title(exercise_id), exercise_id)}", message
+        )
+    )
 
 
 def solution(exercise_id: str) -> WorkedSolution:
@@ -111,11 +145,12 @@ def solution(exercise_id: str) -> WorkedSolution:
     course = find_course()
     if not course.has_solutions or str(exercise_id) in _handed_out:
         raise FekitError("Your teacher has kept the solution back. The hints are below each check.")
-    exercise = course.exercise(exercise_id)
-    chapter = course.any_chapter(exercise.chapter)
-    assert chapter
+    exercise, chapter = course.exercise(exercise_id), course.chapter_of(exercise_id)
     cells = with_stored_outputs(worked_cells(exercise), course, chapter)
-    parts = [f"**Worked solution: {exercise_id}**", *map(_as_markdown, cells)]
+    parts = [
+        f"**Worked solution: {labelled(_title(exercise_id), exercise_id)}**",
+        *map(_as_markdown, cells),
+    ]
     return shown(WorkedSolution("\n\n".join(parts)))
 
 
@@ -152,21 +187,31 @@ def _examiner(exercise: Exercise) -> Examiner:
     return Examiner(exercise, PRACTICE_SEED)
 
 
-def _report(judge: Callable[[Any], Verdict], answer: Any) -> Verdict:
+def _title(exercise_id: str, number: int | None = None) -> str:
+    if exercise_id in _handed_out:
+        return _handed_out[exercise_id].exercise.title
+    course = find_course()
+    exercise, chapter = course.exercise(exercise_id), course.chapter_of(exercise_id)
+    return exercise.heading(number or chapter.exercises.index(exercise) + 1)
+
+
+def _report(examiner: Examiner, answer: Any, title: str) -> Verdict:
     try:
-        verdict = judge(answer)
+        verdict = check_with_help(examiner, answer)
     except KeyboardInterrupt as interrupt:
         line = own_line(interrupt, answer)
         advice = f"Interrupted at {line}\nDoes a loop there never end?" if line else "Interrupted."
         # IPython shows this in place of the frames from inside fekit.
         interrupt._render_traceback_ = lambda: [advice]  # type: ignore[attr-defined]
         raise
+    verdict = verdict if examiner.exercise.references else modest(verdict, examiner)
+    verdict = replace(verdict, title=title)
     try:
         record.save(verdict, is_certain=not isinstance(verdict, Unjudged))
     except OSError as error:
         note = f"(Your progress was not saved: {error.strerror}.)"
         verdict = replace(verdict, evidence=f"{verdict.evidence}\n{note}")
-    return shown(with_setup_advice(verdict))
+    return shown(verdict)
 
 
 def _as_markdown(cell: Cell) -> str:

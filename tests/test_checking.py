@@ -61,7 +61,7 @@ def holds_itself(train, test):
     ("answer", "words"),
     [
         (changes_its_input, "changed its input `test`"),
-        (forgets_to_return, "Is a `return` missing?"),
+        (forgets_to_return, "has no `return`"),
         (holds_itself, "cannot be checked"),
         (lambda train, test: sys.exit(), "SystemExit"),
         (lambda train: train, "takes 1 positional argument"),

@@ -3,18 +3,23 @@
 import json
 import os
 import pickle
+import warnings
 from importlib import import_module
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 
 import fekit
+from fekit.checking.diagnosis.failure import is_same
 from fekit.checking.judging import Examiner
 from fekit.checking.running import run_answer
+from fekit.checking.serialize import deserialize, serialize
 from fekit.checking.verdict import Status
 from fekit.course.exercise_notebooks import given_code
 from fekit.course_files import COURSE_ROOT
-from fekit.grading.execute.judge import pickle_scripts
+from fekit.grading.execute.judge import pickle_for_student
 from tests.built_in import COURSE
 
 SEEDS = range(int(os.environ.get("FEKIT_SEEDS", 5)))
@@ -54,7 +59,9 @@ def test_right_answers_pass_and_each_mistake_gets_its_sentence(exercise):
             for answer in mistake.answers:
                 verdict = examiner.check(answer)
                 assert not verdict.passed, f"seed {seed}: {answer} passes"
-                assert verdict.diagnosis == mistake.sentence, f"seed {seed}, {answer}"
+                # A result that many slips would give is offered as one possibility, not claimed.
+                told = verdict.advice.removeprefix("One way to get this result: ")
+                assert mistake.sentence in (verdict.diagnosis, told), f"seed {seed}, {answer}"
         for answer in listed_answers(exercise, "WRONG"):
             assert not examiner.check(answer).passed, f"seed {seed}: {answer} passes"
 
@@ -93,7 +100,7 @@ def test_inputs_are_seeded_and_hold_no_course_code(exercise):
     first, again, other = (Examiner(exercise, seed).scripts for seed in (1, 1, 2))
     assert repr(first) == repr(again)
     assert pickle.dumps(first) != pickle.dumps(other)
-    assert b"fekit.exercises" not in pickle_scripts(Examiner(exercise, 1))
+    assert b"fekit.exercises" not in pickle_for_student(first, exercise)
 
 
 @each_exercise
@@ -112,6 +119,23 @@ def test_run_all_on_an_untouched_notebook_records_nothing(chapter):
     progress = fekit.progress().chapters[chapter.stem]
     assert progress.untouched
     assert progress.passed == progress.tried == []
+
+
+@each_exercise
+def test_the_example_is_real_and_its_result_is_that_of_any_right_answer(exercise):
+    example = fekit.example(exercise.id)
+    assert list(example.inputs) == list(Examiner(exercise, 0).cases[0].inputs)
+    assert example.result is not None
+    for answer in [] if exercise.property_judge else listed_answers(exercise, "RIGHT"):
+        with warnings.catch_warnings(action="ignore"):
+            found, wanted = (
+                deserialize(serialize(v)) for v in (example.run(answer), example.result)
+            )
+        if isinstance(found, pd.Series) and isinstance(wanted, np.ndarray):
+            rows = (one.index for one in example.inputs.values() if hasattr(one, "axes"))
+            found = found.reindex(next((r for r in rows if set(r) == set(found.index)), found.index))
+        # Where several conventions are accepted, the example shows one of them.
+        assert is_same(found, wanted, exercise.rules) or len(exercise.references) > 1
 
 
 def test_each_exercise_has_its_own_name():

@@ -92,7 +92,7 @@ def test_run_all_on_untouched_exercises_attempts_nothing_and_shows_no_hint(shell
     assert "exercises passed" in cards(shell, code[-1])[0]  # it needs no cell before it
     shown = "\n".join(text for source in code for text in cards(shell, source))
     ids = [exercise.id for exercise in chapter.exercises]
-    assert re.findall(r"Not attempted: (\S+)", shown) == ids
+    assert re.findall(r"Not attempted: \d\. .* \((\S+)\)", shown) == ids
     assert "Hint" not in shown
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import fekit
 import fekit.checking
 import fekit.widgets
+from fekit.checking.example import Example
 from fekit.checking.verdict import Verdict
 from fekit.course_files import COURSE_ROOT
 
@@ -30,7 +31,11 @@ _SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 def public_objects() -> dict[str, dict[str, Any]]:
     """By the page's headings, and then by the name to show."""
     return {
-        "In a notebook": {**dict(_members(fekit, "fekit.")), "Verdict": Verdict},
+        "In a notebook": {
+            **dict(_members(fekit, "fekit.")),
+            "Verdict": Verdict,
+            "Example": Example,
+        },
         "Declaring exercises": dict(_members(fekit.checking, "fekit.checking.")),
         "Building explorers": dict(_members(fekit.widgets, "fekit.widgets.")),
     }

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-
-from fekit.checking.verdict import Status, Verdict
 
 _CODE_OR_MARKUP = re.compile(r"`[^`]+`|(?P<markup>[*_<>$~\\])")
 
@@ -33,11 +30,3 @@ def _as_markdown(hint: str) -> str:
     return _CODE_OR_MARKUP.sub(
         lambda found: f"&#{ord(found[0])};" if found["markup"] else found[0], hint
     )
-
-
-def with_setup_advice(verdict: Verdict) -> Verdict:
-    """Explain a `NameError`, which after a restart means that the imports have not been run."""
-    if verdict.status is not Status.ERROR or "raised NameError" not in verdict.evidence:
-        return verdict
-    advice = "If another cell imports or defines that name, choose Run > Run All Cells."
-    return replace(verdict, evidence=f"{verdict.evidence}\n{advice}")

@@ -4,6 +4,8 @@ import re
 from html import escape
 
 GREY = "#888888"
+MARK = "≠"
+_CELL = "padding:0.1em 0.7em;text-align:right;white-space:nowrap"
 
 
 def prose(text: str) -> str:
@@ -12,11 +14,16 @@ def prose(text: str) -> str:
     return f'<p style="margin:0.3em 0;white-space:pre-wrap">{marked}</p>'
 
 
+def preformatted(text: str) -> str:
+    """Text whose spacing matters."""
+    return f'<pre style="overflow-x:auto;white-space:pre">{escape(text)}</pre>'
+
+
 def folded(title: str, text: str) -> str:
     """Preformatted text behind a line that opens it."""
     return (
         f'<details><summary style="cursor:pointer">{escape(title)}</summary>'
-        f'<pre style="overflow-x:auto;white-space:pre">{escape(text)}</pre></details>'
+        f"{preformatted(text)}</details>"
     )
 
 
@@ -28,3 +35,20 @@ def card(heading: str, body_html: str, colour: str) -> str:
         'padding:0.5em 0.9em;max-width:52em">'
         f"<strong>{escape(heading)}</strong>{body_html}</div>"
     )
+
+
+def marked_table(table: list[list[str]]) -> str:
+    """Two rows of headings, and then cells, of which those that start with `MARK` stand out."""
+    rows = "".join(
+        "<tr>" + "".join(_cell(text, is_heading=number < 2) for text in row) + "</tr>"
+        for number, row in enumerate(table)
+    )
+    style = "margin:0.4em 0;width:auto;border-collapse:collapse;font-size:0.95em"
+    return f'<div style="overflow-x:auto"><table style="{style}">{rows}</table></div>'
+
+
+def _cell(text: str, is_heading: bool) -> str:
+    if is_heading:
+        return f'<th style="{_CELL}">{escape(text)}</th>'
+    emphasis = ";font-weight:bold;background:#d55e0033" if text.startswith(MARK) else ""
+    return f'<td style="{_CELL}{emphasis}">{escape(text)}</td>'

@@ -111,8 +111,16 @@ class Case:
 
     def call_text(self, name: str) -> str:
         """The call as a learner would write it."""
-        calls = (f"{method or name}({', '.join(inputs)})" for method, inputs in self.scripts[0])
-        return ".".join(calls)
+        return call_text(self.scripts[0], name)
+
+
+def call_text(script: Script, name: str) -> str:
+    """A script as a learner would write it."""
+    calls = []
+    for method, inputs in script:
+        words = (f"{key}=" * (method == "set_params") + key for key in inputs)
+        calls.append(f"{method or name}({', '.join(words)})")
+    return ".".join(calls)
 
 
 def shuffled_index(rng: np.random.Generator, rows: int) -> pd.Index:

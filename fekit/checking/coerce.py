@@ -26,6 +26,8 @@ class Wrong(Exception):
 def describe(result: Any) -> str:
     """Name a result in a few words."""
     match result:
+        case Instance("method" | "function" | "builtin_function_or_method"):
+            return "a function"
         case Instance(type_name):
             return f"a {type_name} object"
         case pd.DataFrame():
@@ -45,7 +47,7 @@ def show(cell: Any) -> str:
         return "NaN" if np.isnan(cell) else f"{cell:.7g}"
     if isinstance(cell, str):
         return repr(str(cell)[:60])
-    return str(cell)[:60]
+    return describe(cell) if isinstance(cell, Instance) else str(cell)[:60]
 
 
 def listing(labels: Any, most: int = 6) -> str:
@@ -122,7 +124,7 @@ def as_number(result: Any) -> float:
     2.0
     """
     cell = _only_cell(result)
-    if not isinstance(cell, int | float | np.number):
+    if not isinstance(cell, int | float | np.number | np.bool_):
         raise Wrong(f"The result should be one number, and it is {describe(result)}.")
     return float(cell)
 
@@ -191,7 +193,7 @@ def coerce_like(result: Any, model: Any) -> Any:
 
 def _table_like(result: Any, model: pd.DataFrame | pd.Series | np.ndarray) -> Any:
     wanted = pd.DataFrame(model)
-    numeric = wanted.select_dtypes(exclude="number").empty
+    numeric = wanted.select_dtypes(exclude=["number", "bool"]).empty
     rows = len(model) if isinstance(model, np.ndarray) else model.index
     table = as_table(result, rows, numeric=numeric)
     if table.shape[1] != wanted.shape[1]:
@@ -239,8 +241,7 @@ def _aligned(table: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
     if table.index.equals(pd.RangeIndex(len(table))):
         raise Wrong(
             f"The result's rows are numbered 0, 1, 2, ... and should be labelled {listing(rows)} "
-            "instead. Without its index, a result joins back to the wrong rows: "
-            "pass `index=` when you build a Series or frame from an array."
+            "instead. Without its index, a result joins back to the wrong rows."
         )
     raise Wrong(
         f"The result has the wrong row labels (its index): {listing(table.index)} "
@@ -253,7 +254,7 @@ def _numbers(table: pd.DataFrame) -> pd.DataFrame:
         return table
     for _, column in table.select_dtypes(exclude="number").items():
         for label, cell in column.dropna().items():
-            if not isinstance(cell, int | float | np.number):
+            if not isinstance(cell, int | float | np.number | np.bool_):
                 raise Wrong(
                     f"The result should hold numbers, and row {show(label)} holds {describe(cell)}."
                 )

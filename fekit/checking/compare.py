@@ -12,13 +12,12 @@ from fekit.checking.coerce import (
     as_column,
     as_names,
     as_number,
-    as_table,
     as_text,
     describe,
     listing,
     show,
 )
-from fekit.checking.compare_tables import equal_column, equal_table, is_numeric, is_plainly_equal
+from fekit.checking.compare_tables import equal_table, is_plainly_equal
 from fekit.checking.rules import TOLERANCE, Rules
 from fekit.checking.serialize import Instance, Unordered, deserialize, serialize
 
@@ -68,10 +67,8 @@ def compare(result: Any, expected: Any, rules: Rules) -> None:
     if is_plainly_equal(result, expected, rules):
         return
     match expected:
-        case pd.DataFrame():
+        case pd.DataFrame() | pd.Series():
             equal_table(result, expected, rules)
-        case pd.Series():
-            equal_column(result, expected, rules)
         case dict():
             _equal_dict(result, expected, rules)
         case tuple() if rules.any_order and type(expected) is tuple and _are_scalars(expected):
@@ -111,12 +108,13 @@ def _are_scalars(items: Iterable[Any]) -> bool:
 def _equal_scalar(result: Any, expected: Any, rules: Rules) -> None:
     if isinstance(expected, str):
         found: Any = as_text(result, strip=False)
-        is_same = rules.fold(found) == rules.fold(expected)
+        is_same = rules.equal(str(found), str(expected))
     elif isinstance(expected, int | float | np.number):
         found = as_number(result)
+        found = bool(found) if isinstance(expected, bool) and found in (0, 1) else found
         is_same = rules.close(np.array([found]), np.array([expected])).all()
     else:
-        found, is_same = result, type(result) is type(expected) and result == expected
+        found, is_same = result, type(result) is type(expected) and rules.equal(result, expected)
     if not is_same:
         raise Wrong(f"Expected {describe(expected)}, got {describe(found)}.")
 
@@ -147,12 +145,7 @@ def _equal_sequence(result: Any, expected: Any, rules: Rules) -> None:
     if not _is_grid(expected):
         _equal_items(result, expected, rules, "In item")
         return
-    table = pd.DataFrame(expected)
-    equal_table(
-        as_table(result, len(table), numeric=is_numeric(table)).to_numpy(),
-        table,
-        rules._replace(named_columns=False),
-    )
+    equal_table(result, expected, rules)
 
 
 def _sort_key(item: Any) -> Any:
@@ -188,7 +181,7 @@ def _equal_names(result: Any, expected: list[str], rules: Rules, any_order: bool
 
 def _equal_dict(result: Any, expected: dict[Any, Any], rules: Rules) -> None:
     if expected and _are_scalars(expected.values()):
-        equal_column(result, pd.Series(expected), rules)
+        equal_table(result, expected, rules)
         # Its values may be of different sizes and kinds, such as a p-value and a count.
         found = as_column(result, pd.Series(expected).index, numeric=False)
         for item, (key, wanted) in zip(found, expected.items(), strict=True):

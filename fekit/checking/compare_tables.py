@@ -1,13 +1,13 @@
 """Compare a result with an expected frame or Series: rows by label, columns by name or content."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
-from fekit.checking.coerce import Wrong, as_column, as_table, listing, show
+from fekit.checking.coerce import Wrong, as_column, as_number, as_table, listing, show
 from fekit.checking.rules import Rules
 
 
@@ -23,27 +23,70 @@ def is_plainly_equal(result: Any, expected: Any, rules: Rules) -> bool:
         return False
     found, wanted = result.to_numpy(), expected.to_numpy()
     is_mixed = expected.ndim == 2 and len(set(expected.dtypes)) > 1
-    numeric = found.dtype.kind in "if" and wanted.dtype.kind in "if" and not is_mixed
+    numeric = found.dtype.kind in "bif" and wanted.dtype.kind in "bif" and not is_mixed
     return numeric and bool(rules.close(found, wanted).all())
 
 
-def equal_column(result: Any, expected: pd.Series, rules: Rules) -> None:
-    found = as_column(result, expected.index, numeric=is_numeric_dtype(expected))
-    _equal_row_order(result, expected.index, rules)
-    _equal_cells(found, expected, rules)
+class Cells(NamedTuple):
+    """A result laid out as the expected one is, and which of its cells are the same."""
+
+    found: pd.DataFrame
+    expected: pd.DataFrame
+    same: np.ndarray
 
 
-def equal_table(result: Any, expected: pd.DataFrame, rules: Rules) -> None:
+def pair_cells(result: Any, expected: Any, rules: Rules) -> Cells:
+    """Raises `Wrong` unless `result` has the rows and columns of `expected`."""
+    if not isinstance(expected, pd.DataFrame | pd.Series | dict):
+        if np.isscalar(expected):
+            result, expected = [as_number(result)], [expected]
+        expected = pd.DataFrame(expected)
+        table = as_table(result, len(expected), numeric=is_numeric(expected))
+        result, rules = table.to_numpy(), rules._replace(named_columns=False)
+    if isinstance(expected, pd.DataFrame):
+        found = _columns_in_order(result, expected, rules)
+    else:
+        column = pd.Series(expected)
+        found = as_column(result, column.index, numeric=is_numeric_dtype(column)).to_frame()
+        expected = column.to_frame()
+    pairs = zip(found.items(), expected.items(), strict=True)
+    same = [_same(ours, theirs, rules) for (_, ours), (_, theirs) in pairs]
+    return Cells(
+        _with_booleans(found, expected),
+        expected,
+        np.array(same, bool).reshape(expected.shape[::-1]).T,
+    )
+
+
+def equal_table(result: Any, expected: Any, rules: Rules) -> None:
+    found, wanted, same = pair_cells(result, expected, rules)
+    _equal_row_order(result, wanted.index, rules)
+    for column, row in np.argwhere(~same.T)[:1]:
+        where = f", column {show(wanted.columns[column])}" if wanted.shape[1] > 1 else ""
+        raise Wrong(
+            f"At row {show(wanted.index[row])}{where}: expected {show(wanted.iat[row, column])}, "
+            f"got {show(found.iat[row, column])}. "
+            f"{(~same[:, column]).sum()} of {len(wanted)} rows differ."
+        )
+
+
+def _columns_in_order(result: Any, expected: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     table = as_table(result, expected.index, numeric=is_numeric(expected))
-    _equal_row_order(result, expected.index, rules)
     order = _order_by_name(table.columns, expected.columns)
     if order is None:
         _require_as_many_columns(table.columns, expected.columns, rules)
         by_position = isinstance(result, np.ndarray | list)
         order = None if by_position else _order_by_content(table, expected, rules)
-    for place, (name, wanted) in enumerate(expected.items()):
-        where = f", column {show(name)}" if expected.shape[1] > 1 else ""
-        _equal_cells(table.iloc[:, order[place] if order else place], wanted, rules, where)
+    return table.iloc[:, order] if order else table
+
+
+def _with_booleans(found: pd.DataFrame, expected: pd.DataFrame) -> pd.DataFrame:
+    """Where True and False are expected, ones and zeros are shown as those."""
+    for place in np.flatnonzero(expected.dtypes == np.dtype(bool)):
+        if found.iloc[:, place].isin([0, 1]).all():
+            found = found.copy()
+            found.isetitem(place, found.iloc[:, place].astype(bool))
+    return found
 
 
 def _equal_row_order(result: Any, rows: pd.Index, rules: Rules) -> None:
@@ -109,20 +152,10 @@ def _same(found: pd.Series, wanted: pd.Series, rules: Rules) -> np.ndarray:
 
 
 def _same_cell(found: Any, wanted: Any, rules: Rules) -> bool:
-    if all(isinstance(cell, int | float | np.number) for cell in (found, wanted)):
+    if all(isinstance(cell, int | float | np.number | np.bool_) for cell in (found, wanted)):
         return rules.close(np.array([found]), np.array([wanted]))[0]
     if pd.isna(found) is True or pd.isna(wanted) is True:
         return pd.isna(found) is pd.isna(wanted)
     if isinstance(found, np.ndarray) or isinstance(wanted, np.ndarray):
         return np.array_equal(found, wanted)
-    return (rules.fold(found) == rules.fold(wanted)) is True
-
-
-def _equal_cells(found: pd.Series, wanted: pd.Series, rules: Rules, where: str = "") -> None:
-    differing = np.flatnonzero(~_same(found, wanted, rules))
-    if len(differing):
-        first = differing[0]
-        raise Wrong(
-            f"At row {show(wanted.index[first])}{where}: expected {show(wanted.iloc[first])}, "
-            f"got {show(found.iloc[first])}. {len(differing)} of {len(wanted)} rows differ."
-        )
+    return rules.equal(found, wanted)

@@ -14,6 +14,7 @@ from fekit.checking.case import Case, Step
 from fekit.checking.examples_format1 import migrate
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import Examiner, Known
+from fekit.checking.running import Outcome
 from fekit.checking.serialize import deserialize, serialize, types_tagged
 from fekit.checking.verdict import Verdict
 from fekit.errors import FekitError
@@ -23,6 +24,7 @@ _FIELDS = (
     "id",
     "name",
     "hints",
+    "example_rows",
     "tolerance",
     "named_columns",
     "any_order",
@@ -34,11 +36,8 @@ _FIELDS = (
 class Unjudged(Verdict):
     """The answer runs. Whether it is right takes what the handout does not have."""
 
-    def _heading(self) -> str:
-        return f"? Runs, but is not marked here: {self.exercise}"
-
-    def _colour(self) -> str:
-        return GREY
+    def _looks(self) -> tuple[str, str]:
+        return "? Runs, but is not marked here", GREY
 
 
 def count_results(exercise: Exercise) -> int:
@@ -46,25 +45,26 @@ def count_results(exercise: Exercise) -> int:
     return 0 if exercise.property_judge else min(exercise.examples, exercise.cases)
 
 
-def pack_examples(examiner: Examiner) -> str:
+def pack_examples(examiner: Examiner, title: str = "", most: int = 3) -> str:
     """Raises `TypeError` if an input is not data, such as a function or an estimator."""
     exercise, known = examiner.exercise, examiner.run_all_declared()
-    count = count_results(exercise)
+    count = count_results(exercise) if most > 1 else min(count_results(exercise), most)
     cases = [
         [[[step.method, serialize(step.inputs)] for step in script] for script in scripts]
-        for scripts in examiner.scripts[: count or 3]
+        for scripts in examiner.scripts[: count or most]
     ]
     if kinds := types_tagged(cases, "object", "opaque"):
         raise TypeError(f"an input is a {kinds[0]}")
     stored = {
         "format": FORMAT,
-        "exercise": {key: getattr(exercise, key) for key in _FIELDS} | {"starter": exercise.stub},
+        "exercise": {key: getattr(exercise, key) for key in _FIELDS}
+        | {"starter": exercise.stub, "title": title},
         "cases": cases,
-        "results": [outcomes[:count] for outcomes in known.references if count],
+        "results": [_bare(outcomes[:count]) for outcomes in known.references if count],
         "mistakes": [
-            [sentence, [outcome | {"line": ""} for outcome in outcomes[:count]]]
+            [sentence, _bare(outcomes[:count])]
             for sentence, outcomes in known.mistakes
-            if count
+            if count and most > 1
         ],
     }
     return base64.b64encode(zlib.compress(json.dumps(stored).encode())).decode()
@@ -89,9 +89,9 @@ def unpack_examples(examples: str) -> Examiner:
     return Examiner(exercise, 0, Known(stored["results"], stored["mistakes"]))
 
 
-def judge_examples(answer: Any, examiner: Examiner) -> Verdict:
-    """The verdict of an examiner from `unpack_examples`, which claims no more than it knows."""
-    if not (verdict := examiner.check(answer)):
+def modest(verdict: Verdict, examiner: Examiner) -> Verdict:
+    """The verdict of an examiner from `unpack_examples`, claiming no more than that knows."""
+    if not verdict:
         return verdict
     if not examiner.exercise.property_judge:
         count = len(examiner.cases)
@@ -101,6 +101,12 @@ def judge_examples(answer: Any, examiner: Examiner) -> Verdict:
         "task. Test yours against what the task asks for."
     )
     return Unjudged(verdict.exercise, verdict.status, evidence)
+
+
+def _bare(outcomes: list[Outcome]) -> list[dict[str, Any]]:
+    """Without the lines and names of the teacher's code."""
+    kept = ("value", "changed", "error", "unused")
+    return [{key: item for key, item in one.items() if key in kept} for one in outcomes]
 
 
 def _case(scripts: list[Any]) -> Case:

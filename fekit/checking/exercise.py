@@ -82,6 +82,8 @@ class Exercise(Question):
         How many inputs an answer is tried on.
     examples
         How many results a handout carries for its check. With 0 it only runs the answer.
+    example_rows
+        For large inputs: how many of their rows the learner's example keeps.
     tolerance
         How far a number may be off, as a share of its size.
     named_columns
@@ -109,6 +111,7 @@ class Exercise(Question):
     try_it: str = ""
     cases: int = 5
     examples: int = 3
+    example_rows: int | None = None
     tolerance: float = TOLERANCE
     named_columns: bool = False
     any_order: bool = False
@@ -124,8 +127,8 @@ class Exercise(Question):
             raise self.error("`inputs` must be a function that makes a Case from a generator.")
         if self.cases < 1:
             raise self.error("an answer must be tried on at least one case.")
-        if not self.tolerance >= 0:
-            raise self.error(f"the tolerance must be 0 or more, not {self.tolerance!r}.")
+        if not (isinstance(self.tolerance, int | float) and self.tolerance >= 0):
+            raise self.error(f"the tolerance must be a number such as 0.01, not {self.tolerance!r}.")
         self.starter, self.try_it = tidy_code(self.starter), tidy_code(self.try_it)
 
     @property

@@ -16,6 +16,8 @@ from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
 
+from fekit.checking.own_code import global_names
+
 BLANK = "blank"
 _EMPTY_BODIES = ("pass", "raise NotImplementedError", "raise NotImplementedError()")
 # These come and go with line breaks, docstrings and what else the cell imports.
@@ -111,7 +113,7 @@ def _describe(value: Any, seen: list[Any]) -> Any:
     seen.append(function)
     code = function.__code__
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    helpers = [_describe_global(function, name, seen) for name in sorted(_global_names(code))]
+    helpers = [_describe_global(function, name, seen) for name in sorted(set(global_names(code)))]
     return [_parameters(code), list(map(_literal, defaults)), _instructions(code), helpers]
 
 
@@ -144,12 +146,6 @@ def _literal(value: Any, depth: int = 4) -> str | None:
 def _parameters(code: CodeType) -> list[Any]:
     stars = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
     return [code.co_varnames[: code.co_argcount + code.co_kwonlyargcount], code.co_argcount, stars]
-
-
-def _global_names(code: CodeType) -> set[str]:
-    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return names.union(*map(_global_names, inner))
 
 
 def _instructions(code: CodeType) -> list[tuple[str, Any]]:

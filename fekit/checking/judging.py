@@ -15,24 +15,31 @@ from fekit.checking.case import Case, Script
 from fekit.checking.coerce import Wrong, describe
 from fekit.checking.compare import Runs, compare, values_in_common
 from fekit.checking.declarations import beside, describe_error
+from fekit.checking.diagnosis import explain, is_degenerate
+from fekit.checking.diagnosis.failure import Failure, Miss, Result
+from fekit.checking.difference import difference_table
 from fekit.checking.exercise import Answer, Exercise, Partial
 from fekit.checking.property_judge import ask_judge
 from fekit.checking.rules import Rules
 from fekit.checking.running import Attempt, Outcome, run_answer
 from fekit.checking.serialize import deserialize, types_tagged
 from fekit.checking.verdict import Status, Verdict
+from fekit.errors import ExerciseError
 
 # One seed, so that the input a learner is debugging does not change between checks.
 PRACTICE_SEED = 0
 
 
-class Result(NamedTuple):
-    """An outcome, deserialized."""
+class Finding(NamedTuple):
+    """A verdict and, for a failure, the case and the run that showed it, counted from 0.
 
-    value: Any = None
-    changed: tuple[str, ...] = ()
-    error: str = ""
-    line: str = ""
+    It `is_known` if it is one of the exercise's declared mistakes.
+    """
+
+    verdict: Verdict
+    case: int | None = None
+    run: int = 0
+    is_known: bool = False
 
 
 class Known(NamedTuple):
@@ -83,17 +90,28 @@ class Examiner:
 
     def judge(self, attempt: Attempt) -> Verdict:
         """The verdict on an attempt, which may be malformed if it came from another process."""
-        exercise = self.exercise
+        return self.examine(attempt).verdict
+
+    def examine(self, attempt: Attempt) -> Finding:
+        """As `judge`, and where the failure lies."""
         try:
             results = self._deserialize_all(attempt["outcomes"])
             code = str(attempt["fingerprint"])
         except Exception:
-            return Verdict(exercise.id, Status.ERROR, "The result could not be read as data.")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return self._verdict(results, code)
+            unreadable = "The result could not be read as data."
+            return Finding(Verdict(self.exercise.id, Status.ERROR, unreadable))
+        with warnings.catch_warnings(action="ignore"):
+            return self._finding(results, code)
 
-    def _verdict(self, results: list[Result], code: str) -> Verdict:
+    def accepts(self, number: int, outcome: Outcome) -> bool:
+        """Whether this is right, in full, for one case."""
+        try:
+            share = self._assess(number, _deserialized(outcome, self.cases[number]))
+        except (Wrong, ExerciseError):
+            return False
+        return share is None or share.credit >= 1
+
+    def _finding(self, results: list[Result], code: str) -> Finding:
         shares = []
         for number, result in enumerate(results):
             try:
@@ -103,31 +121,68 @@ class Examiner:
         praise = Partial(1.0, f"Right on all {len(results)} generated inputs.")
         credit, message = min(filter(None, shares), default=praise)
         status = Status.PASSED if credit >= 1 else Status.PARTIAL if credit else Status.WRONG
-        return Verdict(self.exercise.id, status, message, credit=credit)
+        return Finding(Verdict(self.exercise.id, status, message, credit=credit))
 
-    def _failure(self, evidence: str, number: int, results: list[Result], code: str) -> Verdict:
+    def _failure(self, evidence: str, number: int, results: list[Result], code: str) -> Finding:
         exercise = self.exercise
         if code in (fingerprint.BLANK, self._stub_code):
             advice = f"`{exercise.name}` is still as it was given. Edit it, run its cell, "
-            return Verdict(exercise.id, Status.NOT_ATTEMPTED, advice + "and check again.")
-        return Verdict(
+            return Finding(Verdict(exercise.id, Status.NOT_ATTEMPTED, advice + "and check again."))
+        failure = self._describe_failure(evidence, number, results)
+        known = self._known_mistake(results)
+        is_telling = bool(known) and not is_degenerate(results, self.cases)
+        verdict = Verdict(
             exercise.id,
             Status.ERROR if results[number].error else Status.WRONG,
             evidence,
-            diagnosis=self._diagnose(results),
+            diagnosis=known if is_telling else explain(failure),
             inputs=_inputs_text(self.cases[number], exercise.name),
+            table=difference_table(failure),
+            advice=f"One way to get this result: {known}" if known and not is_telling else "",
+        )
+        run = next(
+            n for n, one in enumerate(self.cases[number].scripts) if one is failure.miss.script
+        )
+        return Finding(verdict, number, run, is_telling)
+
+    def _describe_failure(self, evidence: str, first: int, results: list[Result]) -> Failure:
+        is_judged, result = bool(self.exercise.property_judge), results[first]
+        has_solution = bool(self._known.references if self._known else self.exercise.references)
+        references = self._references if has_solution else [[Result()] * len(results)]
+        solution = max(references, key=lambda one: values_in_common(result.value, one[first].value))
+        misses = []
+        for number in range(first, len(results)):
+            scripts, rules = self.cases[number].scripts, self._rules[number]
+            runs = zip(
+                scripts,
+                _each_run(results[number], scripts),
+                _each_run(solution[number], scripts),
+                strict=True,
+            )
+            misses += [
+                Miss(script, got, expected, rules)
+                for script, got, expected in list(runs)[results[number].run :]
+                if is_judged or self._difference(got, expected, number)
+            ]
+        scripts = self.cases[first].scripts
+        arguments = dict(enumerate(scripts[0][0].inputs))
+        unused = set(result.unused) - set(references[0][first].unused) if has_solution else ()
+        return Failure(
+            self.exercise.name,
+            evidence,
+            result,
+            misses or [Miss(scripts[0], result.value, solution[first].value, self._rules[first])],
+            is_judged,
+            needed=tuple(name for place, name in arguments.items() if place in unused),
         )
 
     def _assess(self, number: int, result: Result) -> Partial | None:
         if result.error:
             raise Wrong(result.error + (f"\nAt {result.line}" if result.line else ""))
         if result.value is None:
-            raise Wrong(f"`{self.exercise.name}` gave back None. Is a `return` missing?")
+            raise Wrong(f"`{self.exercise.name}` gave back None.")
         if result.changed:
-            raise Wrong(
-                f"Your answer changed its input `{result.changed[0]}`, so the caller's data is "
-                "no longer what it was. Work on a `.copy()`, or build a new object."
-            )
+            raise Wrong(f"Your answer changed its input `{result.changed[0]}`.")
         if self.exercise.property_judge:
             case = self.cases[number]
             return ask_judge(self.exercise, result.value, case, lambda: self._expected(number)[0])
@@ -139,6 +194,10 @@ class Examiner:
             differences.append((values_in_common(result.value, expected), difference))
         # Of several accepted conventions, explain by the one that the learner chose.
         raise Wrong(max(differences, key=lambda pair: pair[0])[1])
+
+    def expected(self, number: int, run: int = 0) -> Any:
+        """The solution's result on one case, as plain data."""
+        return _each_run(self._references[0][number], self.cases[number].scripts)[run]
 
     def _expected(self, number: int) -> list[Any]:
         return [results[number].value for results in self._references]
@@ -160,7 +219,7 @@ class Examiner:
             )
         return ""
 
-    def _diagnose(self, results: list[Result]) -> str:
+    def _known_mistake(self, results: list[Result]) -> str:
         """The sentence of the known mistake that behaves like this answer on every case."""
         for sentence, known in self._mistakes:
             if all(
@@ -236,13 +295,28 @@ def _largest_input(case: Case) -> float:
 
 
 def _deserialized(outcome: Outcome, case: Case) -> Result:
+    facts = Result(
+        warnings=tuple(map(str, outcome.get("warnings", ()))),
+        tables_read=tuple(map(str, outcome.get("tables", ()))),
+        traits=tuple(map(str, outcome.get("traits", ()))),
+        unused=tuple(map(int, outcome.get("unused", ()))),
+    )
     if "error" in outcome:
-        return Result(error=str(outcome["error"]) or "?", line=str(outcome.get("line", "")))
+        run = min(max(int(outcome.get("run", 0)), 0), len(case.scripts) - 1)
+        return facts._replace(
+            error=str(outcome["error"]) or "?", line=str(outcome.get("line", "")), run=run
+        )
     value = deserialize(outcome["value"])
     if len(case.scripts) > 1:
+        if len(value) != len(case.scripts):
+            raise ValueError("a result is missing")
         # Several runs compare item by item, and "returned nothing" reads as it does for one.
         value = None if all(item is None for item in value) else Runs(value)
-    return Result(value, tuple(map(str, outcome["changed"])))
+    return facts._replace(value=value, changed=tuple(map(str, outcome["changed"])))
+
+
+def _each_run(result: Result, scripts: list[Script]) -> list[Any]:
+    return list(result.value) if isinstance(result.value, Runs) else [result.value] * len(scripts)
 
 
 def _inputs_text(case: Case, name: str) -> str:

@@ -58,6 +58,10 @@ class Question:
         """The first half of the id."""
         return self.id.partition(".")[0]
 
+    def heading(self, number: int) -> str:
+        """Its number and title, as a notebook gives them."""
+        return f"{number}. {self.title or self.name}"
+
     def data_files(self) -> dict[str, Path]:
         """Where each file in `data` is, by the name under which learners read it."""
         files = {name: (self.file.parent if self.file else Path()) / name for name in self.data}

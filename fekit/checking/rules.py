@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 TOLERANCE = 1e-4
 _ROUNDINGS = range(4, 9)
@@ -23,6 +24,12 @@ class Rules(NamedTuple):
 
     def fold(self, cell: Any) -> Any:
         return cell.casefold() if self.ignore_case and isinstance(cell, str) else cell
+
+    def equal(self, found: Any, wanted: Any) -> bool:
+        """For what is no number. The same instant in another time zone is another value."""
+        if isinstance(found, pd.Timestamp) and isinstance(wanted, pd.Timestamp):
+            return found.utcoffset() == wanted.utcoffset() and found == wanted
+        return (self.fold(found) == self.fold(wanted)) is True
 
     def close(self, found: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Which of a column's numbers are right. A table of columns is judged column by column.

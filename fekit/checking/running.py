@@ -1,9 +1,11 @@
 """Run an answer on scripts and report what happened as plain data. Knows no exercise."""
 
 import copy
-import linecache
 import traceback
 import warnings
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from itertools import zip_longest
 from typing import Any, TypedDict
 
 import pandas as pd
@@ -11,18 +13,30 @@ from sklearn.base import clone
 
 from fekit.checking import fingerprint
 from fekit.checking.case import Script
+from fekit.checking.debugging import Witness
+from fekit.checking.own_code import own_line, tables_read, traits, unused_arguments
 from fekit.checking.serialize import serialize
 
 _MAX_ERROR_LENGTH = 400
+_MOST_WARNINGS = 4
 
 
 class Outcome(TypedDict, total=False):
-    """One case: a serialized `value` and the inputs that `changed`, or an `error` and `line`."""
+    """One case: a serialized `value` and the inputs that `changed`, or an `error` with its place.
+
+    The rest may explain a failure: the `warnings` raised, the notebook's own `tables` that the
+    code reads, the positions of the arguments that it leaves `unused`, and its other `traits`.
+    """
 
     value: Any
     changed: list[str]
     error: str
     line: str
+    run: int
+    warnings: list[str]
+    tables: list[str]
+    unused: list[int]
+    traits: list[str]
 
 
 class Attempt(TypedDict):
@@ -36,18 +50,33 @@ class _Misuse(Exception):
     """The answer cannot be used as the task says. The message is a full sentence."""
 
 
-def run_answer(answer: Any, cases: list[list[Script]]) -> Attempt:
-    """Run `answer` on the scripts of each case. Only an interrupt gets out."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        outcomes = [_run_case(answer, scripts) for scripts in cases]
+def run_answer(
+    answer: Any, cases: list[list[Script]], witnesses: Sequence[Witness] = ()
+) -> Attempt:
+    """Run `answer` on the scripts of each case, with any witness. Only an interrupt gets out."""
+    facts: Outcome = {
+        "tables": tables_read(answer),
+        "unused": unused_arguments(answer),
+        "traits": traits(answer),
+    }
+    outcomes = [facts | run_case(answer, *pair) for pair in zip_longest(cases, witnesses)]
     return {"fingerprint": fingerprint.of_answer(answer), "outcomes": outcomes}
 
 
-def _run_case(answer: Any, scripts: list[Script]) -> Outcome:
+def run_case(answer: Any, scripts: list[Script], witness: Witness | None = None) -> Outcome:
+    """Run `answer` on copies of one case's inputs."""
+    with warnings.catch_warnings(record=True, action="always") as raised:
+        outcome = _run_scripts(answer, scripts, witness)
+    texts = (f"{one.category.__name__}: {one.message}"[:_MAX_ERROR_LENGTH] for one in raised[:50])
+    return outcome | {"warnings": list(dict.fromkeys(texts))[:_MOST_WARNINGS]}
+
+
+def _run_scripts(answer: Any, scripts: list[Script], witness: Witness | None) -> Outcome:
     copies = [copy.deepcopy(script) for script in scripts]
+    results = []
     try:
-        results = [_follow(answer, script) for script in copies]
+        for script in copies:
+            results.append(_follow(answer, script, witness.watching if witness else nullcontext))
         value = results[0] if len(results) == 1 else {"list": results}
         return {"value": value, "changed": _changed_inputs(scripts, copies)}
     except _Misuse as misuse:
@@ -55,17 +84,21 @@ def _run_case(answer: Any, scripts: list[Script]) -> Outcome:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() in an answer is one more wrong answer
+        if witness:
+            witness.saw(error)
         text = "".join(traceback.format_exception_only(error)).strip()[:_MAX_ERROR_LENGTH]
-        return {"error": f"Your answer raised {text}", "line": own_line(error, answer)}
+        line = own_line(error, answer)
+        return {"error": f"Your answer raised {text}", "line": line, "run": len(results)}
 
 
-def _follow(answer: Any, script: Script) -> Any:
+def _follow(answer: Any, script: Script, watching: Callable[[], Any]) -> Any:
     if not callable(answer):
         raise _Misuse(
             f"The check was given a value of type {type(answer).__name__}. "
             "Pass the function or class itself, with no brackets after its name."
         )
-    result = answer(*script[0].inputs.values())
+    with watching():
+        result = answer(*script[0].inputs.values())
     if script[1:]:
         if not hasattr(result, "fit"):
             raise _Misuse(
@@ -75,7 +108,8 @@ def _follow(answer: Any, script: Script) -> Any:
         estimator = clone(result)
         for method, inputs in script[1:]:
             call = getattr(estimator, method)
-            result = call(**inputs) if method == "set_params" else call(*inputs.values())
+            with watching() if type(estimator).__module__ == answer.__module__ else nullcontext():
+                result = call(**inputs) if method == "set_params" else call(*inputs.values())
             if method == "fit" and result is not estimator:
                 raise _Misuse("fit must end with `return self`, or no pipeline can use it.")
     try:
@@ -103,14 +137,3 @@ def _differs(before: Any, after: Any) -> bool:
         return False
     # Compared as text, because NaN is not equal to itself.
     return repr(serialize(before)) != repr(serialize(after))
-
-
-def own_line(error: BaseException, answer: Any) -> str:
-    """The innermost line of the learner's own code that `error` passed through, if any."""
-    own_modules = {"__main__", getattr(answer, "__module__", None)}
-    place = ""
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals.get("__name__") in own_modules:
-            source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            place = f"line {number}, in {frame.f_code.co_name}" + (f": {source}" if source else "")
-    return place[:_MAX_ERROR_LENGTH]

@@ -159,8 +159,6 @@ def deserialize(data: Any, *, exact: bool = False) -> Any:
     With `exact` it gets its own types back. That is only for data that the teacher made.
     """
     match data:
-        case bool():
-            return data if exact else int(data)
         case int():
             return data if abs(data) < _LARGEST else float("inf") * (1 if data > 0 else -1)
         case None | float() | str():
@@ -211,7 +209,7 @@ def _vector(data: dict[str, Any], exact: bool) -> Any:
         if data["dtype"] not in _BUFFER_TYPES.values():
             raise ValueError("not a serialized vector")
         values = np.frombuffer(base64.b64decode(data["bytes"]), data["dtype"])
-        return values.astype(data["was"] if exact else values.dtype)
+        return values.astype(data["was"] if exact or data.get("was") == "|b1" else values.dtype)
     cells = [deserialize(cell, exact=exact) for cell in data["cells"]]
     if not exact and all(cell is None or isinstance(cell, int | float) for cell in cells):
         return np.array([np.nan if cell is None else cell for cell in cells])

@@ -1,10 +1,11 @@
 """What the judge concluded about one answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from fekit.checking.cards import GREY, card, folded, prose
+from fekit.checking.cards import GREY, card, folded, marked_table, prose
 from fekit.checking.showing import ShownOnce
+from fekit.checking.text_tables import aligned
 
 
 class Status(StrEnum):
@@ -22,6 +23,7 @@ LOOKS = {
     Status.ERROR: ("! Error", "#d55e00"),
     Status.NOT_ATTEMPTED: ("○ Not attempted", GREY),
 }
+_NO_CAUSE = "No cause was found. This is what was observed:"
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +46,12 @@ class Verdict(ShownOnce):
         The input on which it failed, as text.
     credit
         The share of the points, from 0 to 1.
+    title
+        The exercise's number and title, as the notebook gives them.
+    table
+        Some rows of the input, the expected result and yours, side by side.
+    advice
+        What to do next, such as the line that gets the failing input.
 
     Examples
     --------
@@ -58,6 +66,9 @@ class Verdict(ShownOnce):
     diagnosis: str = ""
     inputs: str = ""
     credit: float = 0.0
+    title: str = ""
+    table: list[list[str]] = field(default_factory=list, hash=False)
+    advice: str = ""
 
     @property
     def passed(self) -> bool:
@@ -65,22 +76,36 @@ class Verdict(ShownOnce):
 
     @property
     def message(self) -> str:
-        return "\n".join(filter(None, [self.diagnosis, self.evidence, self.inputs]))
+        return "\n".join(filter(None, [*self._parts(), self.inputs]))
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self._heading(), self.diagnosis, self.evidence]))
+        return "\n".join(filter(None, [self._heading(), *self._parts()]))
+
+    def _findings(self) -> list[str]:
+        cause = self.diagnosis or (_NO_CAUSE if self.inputs else "")
+        return [text for text in (cause, self.evidence * (self.evidence not in cause)) if text]
+
+    def _parts(self) -> list[str]:
+        table = "\n".join(line.rstrip() for line in aligned(self.table))
+        return [*self._findings(), table, self.advice]
 
     def _heading(self) -> str:
-        return f"{LOOKS[self.status][0]}: {self.exercise}"
+        return f"{self._looks()[0]}: {labelled(self.title, self.exercise)}"
 
-    def _colour(self) -> str:
-        return LOOKS[self.status][1]
+    def _looks(self) -> tuple[str, str]:
+        return LOOKS[self.status]
 
     def _repr_html_(self) -> str:
-        body = "".join(prose(text) for text in (self.diagnosis, self.evidence) if text)
-        if self.inputs:
-            body += folded("The input it was tried on", self.inputs)
-        return card(self._heading(), body, self._colour())
+        body = "".join(prose(text) for text in self._findings())
+        body += marked_table(self.table) if self.table else ""
+        body += prose(self.advice) if self.advice else ""
+        body += folded("The input it was tried on", self.inputs) if self.inputs else ""
+        return card(self._heading(), body, self._looks()[1])
+
+
+def labelled(title: str, exercise_id: str) -> str:
+    """An exercise as a card's heading names it. Its id is what `fekit.hint` takes."""
+    return f"{title} ({exercise_id})" if title else exercise_id

@@ -18,6 +18,7 @@ from typing import Any
 from fekit.checking.exercise import Exercise
 from fekit.checking.file_reads import recording_reads
 from fekit.checking.judging import Examiner
+from fekit.checking.own_code import global_names
 from fekit.checking.running import Attempt, run_answer
 from fekit.checking.serialize import serialize
 from fekit.checking.shortcuts import refuse_shortcuts
@@ -28,7 +29,7 @@ def vet_marking(examiner: Examiner) -> None:
     """Raise unless the exercise's own solutions pass, and its known mistakes do not."""
     exercise = examiner.exercise
     judge = exercise.property_judge
-    for name in _globals_read(judge.__code__) if inspect.isfunction(judge) else ():
+    for name in global_names(judge.__code__) if inspect.isfunction(judge) else ():
         if name not in vars(builtins) and name not in getattr(judge, "__globals__", ()):
             raise exercise.error(f"its judge would fail with a NameError: `{name}` is not defined.")
     if not exercise.references:
@@ -125,10 +126,3 @@ def _require_a_sound_judge(examiner: Examiner) -> None:
         raise examiner.exercise.error(
             "its judge accepts anything. For a wrong result it must raise Wrong."
         )
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    yield from (one.argval for one in dis.get_instructions(code) if one.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_read(constant)

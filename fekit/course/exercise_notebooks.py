@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from fekit.checking.advice import folded_hints, solution_advice
+from fekit.checking.examples import count_results
 from fekit.checking.exercise import Exercise
+from fekit.checking.judging import PRACTICE_SEED, Examiner
+from fekit.checking.tutor import make_example
 from fekit.course.cells import Cell, code, markdown, split_into_cells, text_of, with_import
 from fekit.course.model import Chapter, Course, read_notebook
 
@@ -26,7 +29,7 @@ def exercise_cells(chapter: Chapter, has_solutions: bool = True) -> list[Cell]:
     cells = [_opening(chapter, "exercises", RULES)]
     for number, exercise, setup in numbered(chapter.exercises):
         closing = solution_advice(exercise.id) if has_solutions else ""
-        cells += setup + task_cells(exercise, number, code(exercise.stub))
+        cells += setup + working_cells(exercise, number)
         cells += [code(with_import(check_call(exercise))), *hint_cells(exercise, closing)]
     back = f"back to [the chapter](../notebooks/{chapter.stem}.ipynb)."
     compare = f"Compare your answers with the [worked solutions](../solutions/{chapter.stem}.ipynb)"
@@ -61,9 +64,39 @@ def numbered(exercises: Iterable[Exercise]) -> Iterator[tuple[int, Exercise, lis
 
 def task_cells(exercise: Exercise, number: int, answer: Cell, note: str = "") -> list[Cell]:
     """The heading, with `note` after it, the prompt and `answer`."""
-    heading = f"## {number}. {exercise.title or f'`{exercise.name}`'}{note}"
     trial = [code(exercise.try_it)] if exercise.try_it else []
-    return [*split_into_cells(f"{heading}\n\n{exercise.prompt}"), answer, *trial]
+    return [
+        *split_into_cells(f"## {exercise.heading(number)}{note}\n\n{exercise.prompt}"),
+        answer,
+        *trial,
+    ]
+
+
+def working_cells(exercise: Exercise, number: int, note: str = "", packed: str = "") -> list[Cell]:
+    """The task as a learner gets it: with its example, and a cell that runs their answer on it.
+
+    `packed` holds the example of an exercise that the learner's fekit does not know.
+    """
+    stub = code(exercise.stub)
+    cells = task_cells(exercise, number, stub, note)
+    example = make_example(Examiner(exercise, PRACTICE_SEED))
+    if packed and not count_results(exercise):
+        example.result = None
+    last_text = next(cell for cell in reversed(cells) if cell["cell_type"] == "markdown")
+    last_text["source"] += f"\n\n**Example**\n\n```text\n{example.as_text()}\n```"
+    source = f', packed="{packed}"' if packed else ""
+    first = next(iter(example.inputs), None)
+    lines = [
+        f'example = fekit.example("{exercise.id}"{source})',
+        *(
+            [f'# To look at an input, run example.inputs["{first}"] in a new cell.']
+            if first
+            else []
+        ),
+        f"example.run({exercise.name})",
+    ]
+    cells.insert(cells.index(stub) + 1, code(with_import("\n".join(lines))))
+    return cells
 
 
 def given_code(exercise: Exercise, answer: str = "") -> list[str]:
@@ -73,8 +106,10 @@ def given_code(exercise: Exercise, answer: str = "") -> list[str]:
     return [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
 
 
-def check_call(exercise: Exercise) -> str:
-    return f'fekit.check("{exercise.id}", {exercise.name})'
+def check_call(exercise: Exercise, number: int | None = None) -> str:
+    """With its `number` in a handout, which is not that in its chapter."""
+    numbering = f", number={number}" if number else ""
+    return f'fekit.check("{exercise.id}", {exercise.name}{numbering})'
 
 
 def hint_cells(exercise: Exercise, closing: str = "") -> list[Cell]:

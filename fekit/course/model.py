@@ -116,6 +116,10 @@ class Course:
         ids = [exercise.id for exercise in self.exercises]
         raise FekitError(f"There is no exercise {exercise_id!r}. {nearest(exercise_id, ids)}")
 
+    def chapter_of(self, exercise_id: str) -> Chapter:
+        name = self.exercise(exercise_id).chapter
+        return self.any_chapter(name) or self.chapter(name)
+
     def missing_prerequisites(self) -> dict[Chapter, list[Chapter]]:
         """For each chapter, those that it builds on and that do not come before it."""
         missing = {}

@@ -403,6 +403,7 @@ bikes = Exercise(
     inputs=_half_a_year_of_hours,
     cases=1,
     points=6,
+    example_rows=48,
     hints=[
         "Plot riders against the hour, once for working days and once for the rest. Can one set "
         "of hourly coefficients draw both curves?",

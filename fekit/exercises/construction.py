@@ -264,7 +264,8 @@ km_to_landmark = Exercise(
         `houses` is a frame of Ames houses with the columns `Longitude` and `Latitude`, in degrees.
         Write `km_to_landmark(houses, latitude, longitude)`, which returns each house's
         straight-line distance in kilometres from the given point in town. A degree of latitude is
-        111.2 km, and you may treat the town as flat. Answers within 1% are accepted.
+        111.2 km. A degree of longitude is shorter: it is 111.2 km times the cosine of the latitude.
+        You may treat the town as flat. Answers within 1% are accepted.
 
         ```{code-cell}
         houses = fekit.load("ames")[["Longitude", "Latitude"]]
@@ -455,6 +456,7 @@ interacting_pair = Exercise(
     """,
     inputs=_trial,
     points=3,
+    example_rows=60,
     hints=[
         "Remember the loan ratio. A product can look excellent alone, just because its "
         "ingredients do. What should you measure instead?",

@@ -482,6 +482,7 @@ telling_weights = Exercise(
     """,
     inputs=_faint_fault,
     points=3,
+    example_rows=30,
     hints=[
         "Plot each principal component's scores for the two classes. Does the one that separates "
         "them have the largest gap, or the largest gap compared with its own spread?",

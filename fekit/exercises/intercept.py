@@ -256,7 +256,9 @@ sum_coding = Exercise(
         `prices` and `grades` are Series for the same Ames houses: the price, and the grade of the
         kitchen. Some grades are much commoner than others. Write `sum_effects(prices, grades)`,
         which returns a Series, indexed by grade, with the effect of **every** grade that occurs
-        when price is regressed on grade alone under **sum coding**. You do not need to fit a model.
+        when price is regressed on grade alone under **sum coding**. That coding predicts
+        each grade's mean price as one intercept plus the grade's effect, and chooses the intercept
+        so that the effects, one for each grade, add up to zero. You do not need to fit a model.
     """,
     inputs=_unbalanced_kitchens,
     points=2,

@@ -364,6 +364,7 @@ lifelike_fill = Exercise(
     """,
     inputs=_survey,
     points=3,
+    example_rows=12,
     hints=[
         "A real value is a point on the line plus an error. Which part does a prediction leave "
         "out?",

@@ -241,6 +241,7 @@ unskew = Exercise(
     """,
     inputs=_balances,
     points=2,
+    example_rows=12,
     hints=[
         "Go through the chapter's table. Which transforms accept both zeros and negatives, and "
         "never give two different values the same result?",
@@ -429,6 +430,7 @@ columns_to_log = Exercise(
     """,
     inputs=_shops,
     points=3,
+    example_rows=60,
     hints=[
         "The histograms all look alike, so they cannot tell you. Nor can one column's plot "
         "against the target, if it moves together with a stronger column.",

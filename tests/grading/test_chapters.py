@@ -8,6 +8,8 @@ import pytest
 
 import fekit
 from fekit.checking import Case, Exercise
+from fekit.course.cells import text_of
+from fekit.course.exercise_notebooks import exercise_cells
 from fekit.grading.assignment import Assignment, find_assignment
 from fekit.grading.execute.grader import NotebookGrader
 from fekit.grading.limits import Limits
@@ -51,6 +53,13 @@ def test_answers_have_their_marks_with_no_check_cells_too(launcher):
     answers = [exercise.worked_answer for exercise in COURSE.chapter("scaling").exercises]
     setup = "import numpy as np\nfrom sklearn.preprocessing import RobustScaler"
     assert all(marks_of(launcher, find_assignment("scaling"), setup, *answers).verdicts.values())
+
+
+def test_the_ready_cells_of_an_untouched_notebook_run_without_error(launcher):
+    cells = [text_of(c) for c in exercise_cells(COURSE.chapter("time")) if c["cell_type"] == "code"]
+    marks = marks_of(launcher, find_assignment("time"), *cells)
+    assert (marks.notes, marks.errors) == ([], [])
+    assert {verdict.status for verdict in marks.verdicts.values()} == {"not attempted"}
 
 
 def test_a_large_result_and_a_function_as_input(launcher):

@@ -81,6 +81,12 @@ STRICT = {
         lambda t: t.idxmax(axis=1),
         "ignore_case",
     ),
+    "a time zone": (
+        lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s").dt.tz_convert("Asia/Tokyo"),
+        lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s").dt.tz_convert("+09:00"),
+        lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s"),
+        "",
+    ),
     "spaces": (lambda t: ranked(t)[0], lambda t: ranked(t)[:1], lambda t: ranked(t)[0] + " ", ""),
     "small numbers": (lambda t: t.Age / 1e6, lambda t: list(t.Age * 1e-6), lambda t: 0 * t.Age, ""),
     "nearly small": (lambda t: t / 1e9, lambda t: t * 1e-9, lambda t: t * 1.01e-9, ""),

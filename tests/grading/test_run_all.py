@@ -47,6 +47,12 @@ BROKEN_LATER = {
 }
 NEVER_BROKEN = {
     "plain": [RIGHT, CHECK],
+    "uses_its_example": [
+        f"example = fekit.example('{ID}')\nfactor = [len(example.inputs['train']) / 12]",
+        f"{BY_FACTOR}\nassert np.allclose(example.run(standardize), example.result)",
+        f"assert len(fekit.example('{ID}', case=3).inputs['test']) == 6",
+        CHECK,
+    ],
     "second_try": [WRONG, CHECK, RIGHT, CHECK],
     "another_name": [
         STARTER,
@@ -155,6 +161,12 @@ def test_a_wrong_answer_is_explained_as_it_stood_at_its_check(grade):
     verdict = grade(WRONG, CHECK, "standardize = 5").verdicts[ID]
     assert verdict.credit == 0
     assert "test set's own mean" in verdict.diagnosis and "check in cell 3" in verdict.evidence
+
+
+def test_feedback_has_the_general_explanations_and_the_handouts_title(grade):
+    verdict = grade(RIGHT.replace("return", "return 100 *"), CHECK).verdicts[ID]
+    assert "100 times too large" in verdict.diagnosis and verdict.table
+    assert verdict.title == "1. Z-scores for new rows" and "fekit.example" not in verdict.message
 
 
 def test_a_check_is_judged_on_unseen_inputs(grade):

@@ -4,11 +4,18 @@ import io
 import zipfile
 
 from fekit.checking.declarations import beside
-from fekit.checking.examples import judge_examples, pack_examples, unpack_examples
+from fekit.checking.examples import pack_examples, unpack_examples
 from fekit.checking.exercise import Exercise
 from fekit.checking.judging import PRACTICE_SEED, Examiner
 from fekit.course.cells import Cell, code, markdown, notebook_bytes, rewrite_links, with_import
-from fekit.course.exercise_notebooks import RULES, check_call, hint_cells, numbered, task_cells
+from fekit.course.exercise_notebooks import (
+    RULES,
+    check_call,
+    hint_cells,
+    numbered,
+    task_cells,
+    working_cells,
+)
 from fekit.grading.assignment import Assignment
 
 HANDOUT = "handout.ipynb"
@@ -28,10 +35,15 @@ def make_handout(assignment: Assignment) -> tuple[bytes, list[str]]:
     cells, unchecked = [markdown("\n\n".join(parts))], []
     for number, exercise, setup in numbered(assignment.exercises):
         worth = f" ({_points(assignment.points[exercise.id])})"
-        checks = _check_cells(exercise)
-        unchecked += [] if checks else [exercise.id]
-        cells += setup + task_cells(exercise, number, code(exercise.stub), worth)
-        cells += checks + hint_cells(exercise)
+        examples = _packed_examples(exercise, number) if exercise.file else ""
+        if exercise.file and not examples:
+            unchecked.append(exercise.id)
+            cells += setup + task_cells(exercise, number, code(exercise.stub), worth)
+        else:
+            one = pack_examples(Examiner(exercise, PRACTICE_SEED), most=1) if examples else ""
+            cells += setup + working_cells(exercise, number, worth, one)
+            cells.append(_check_cell(exercise, number, examples))
+        cells += hint_cells(exercise)
     return notebook_bytes(rewrite_links(cell, _text_alone) for cell in cells), unchecked
 
 
@@ -56,20 +68,22 @@ def _text_alone(text: str, target: str) -> str | None:
     return text if target.startswith("../") or target.endswith(".ipynb") else None
 
 
-def _check_cells(exercise: Exercise) -> list[Cell]:
-    if not exercise.file:
-        return [code(with_import(check_call(exercise)))]
+def _packed_examples(exercise: Exercise, number: int) -> str:
+    """Nothing, unless the solution still passes after their journey as text."""
     try:
-        examples = pack_examples(Examiner(exercise, PRACTICE_SEED))
+        examples = pack_examples(Examiner(exercise, PRACTICE_SEED), exercise.heading(number))
         examiner = unpack_examples(examples)
     except (TypeError, ValueError):  # an input has a type that text cannot carry
-        return []
+        return ""
     with beside(exercise.file):
-        # The examples are no use unless the solution still passes after their journey as text.
-        if not all(judge_examples(reference, examiner) for reference in exercise.references):
-            return []
+        return examples if all(map(examiner.check, exercise.references)) else ""
+
+
+def _check_cell(exercise: Exercise, number: int, examples: str) -> Cell:
+    if not examples:
+        return code(with_import(check_call(exercise, number)))
     # On one line, which an editor does not wrap, and in the cell that needs it.
     name = f"examples_for_{exercise.name}"
     stored = f'# The examples, packed as text. Run this cell as it is.\n{name} = "{examples}"'
     check = with_import(f"{stored}\nfekit.check_examples({exercise.name}, {name})")
-    return [code(check, editable=False)]
+    return code(check, editable=False)

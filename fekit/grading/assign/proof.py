@@ -20,7 +20,7 @@ from fekit.course.exercise_notebooks import given_code
 from fekit.errors import ExerciseError, FekitError
 from fekit.grading.assign.rerun import require_same_results_elsewhere
 from fekit.grading.assignment import PRIVATE, Assignment, read_assignment
-from fekit.grading.execute.judge import pickle_scripts
+from fekit.grading.execute.judge import pickle_for_student
 
 
 def prove(assignment: Assignment) -> set[Path]:
@@ -69,7 +69,7 @@ def _vet_for_homework(examiner: Examiner, assignment: Assignment) -> None:
     vet_marking(Examiner(exercise, PRACTICE_SEED))  # the handout's check
     vet_declaration(exercise, assignment.seed, given_code(exercise))
     try:
-        pickle.loads(pickle_scripts(examiner))
+        pickle.loads(pickle_for_student(examiner.scripts, exercise))
     except (pickle.PickleError, TypeError) as error:
         raise exercise.error(
             f"its inputs cannot be sent to a student's notebook: {error}."

@@ -1,5 +1,7 @@
 """Grade one notebook: run it, judge its answers, and say what happened."""
 
+from dataclasses import replace
+
 from fekit.checking import Case, Exercise
 from fekit.grading.assignment import Assignment
 from fekit.grading.execute.identity import identify
@@ -25,6 +27,7 @@ class NotebookGrader:
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
         self._launcher = launcher
         self._judge = Judge(assignment)
+        self._titles = {one.id: one.heading(n) for n, one in enumerate(assignment.exercises, 1)}
         self._data = assignment.data()
         self.identity = identify(assignment, launcher)
         if launcher.isolation is not Isolation.NONE:
@@ -36,7 +39,11 @@ class NotebookGrader:
         record = run_notebook(launcher, judge, notebook)
         breakages = find_breakages(launcher, judge, notebook, record)
         names = {id_: question.name for id_, question in judge.questions.items()}
-        return mark(names, cells, record, breakages)
+        marks = mark(names, cells, record, breakages)
+        marks.verdicts = {
+            id_: replace(one, title=self._titles[id_]) for id_, one in marks.verdicts.items()
+        }
+        return marks
 
 
 def _require_usable(launcher: Launcher) -> None:

@@ -9,7 +9,10 @@ from dataclasses import replace
 
 import cloudpickle
 
-from fekit.checking.judging import Examiner
+from fekit.checking.example import Example
+from fekit.checking.exercise import Exercise
+from fekit.checking.judging import PRACTICE_SEED, Examiner
+from fekit.checking.tutor import make_example
 from fekit.checking.verdict import Status, Verdict
 from fekit.checking.vetting import vet_marking
 from fekit.errors import ExerciseError
@@ -26,16 +29,28 @@ class Undecided(Verdict):
     """The exercise's own judge failed. This is no verdict on the student."""
 
 
-def pickle_scripts(examiner: Examiner) -> bytes:
+def pickle_for_student(value: object, exercise: Exercise) -> bytes:
     """An input may be a function, and the student's process cannot import its module."""
-    declaring_module = sys.modules.get(examiner.exercise.inputs.__module__)
-    if examiner.exercise.file or not declaring_module:
-        return cloudpickle.dumps(examiner.scripts)
+    declaring_module = sys.modules.get(exercise.inputs.__module__)
+    if exercise.file or not declaring_module:
+        return cloudpickle.dumps(value)
     cloudpickle.register_pickle_by_value(declaring_module)
     try:
-        return cloudpickle.dumps(examiner.scripts)
+        return cloudpickle.dumps(value)
     finally:
         cloudpickle.unregister_pickle_by_value(declaring_module)
+
+
+def _public_examples(exercise: Exercise) -> dict[tuple[int | None, int], bytes]:
+    """What `fekit.example` gives at home. A judge's solution stays out of the sandbox."""
+    examiner = Examiner(exercise, PRACTICE_SEED)
+    examples: dict[tuple[int | None, int], Example] = {(None, 1): make_example(examiner)}
+    for number, case in enumerate(examiner.cases):
+        for run, script in enumerate(case.scripts):
+            examples[number + 1, run + 1] = Example(exercise.name, script)
+    if exercise.property_judge:
+        examples[None, 1].result = None
+    return {key: pickle_for_student(example, exercise) for key, example in examples.items()}
 
 
 class Judge:
@@ -49,7 +64,11 @@ class Judge:
         self._examiners = {one.id: Examiner(one, assignment.seed) for one in assignment.exercises}
         self.public = {one.id for one in assignment.exercises if not one.file}
         self.questions = {
-            id_: Question(examiner.exercise.name, pickle_scripts(examiner))
+            id_: Question(
+                examiner.exercise.name,
+                pickle_for_student(examiner.scripts, examiner.exercise),
+                _public_examples(examiner.exercise),
+            )
             for id_, examiner in self._examiners.items()
         }
         for exercise in assignment.own_exercises:  # the teacher may have edited them since
@@ -80,4 +99,8 @@ class Judge:
         except ExerciseError as error:
             _log.exception("%s could not judge an answer", exercise)
             return Undecided(exercise, Status.ERROR, str(error))
-        return replace(verdict, evidence=verdict.evidence[:_LONGEST_EVIDENCE])
+        return replace(
+            verdict,
+            evidence=verdict.evidence[:_LONGEST_EVIDENCE],
+            diagnosis=verdict.diagnosis[:_LONGEST_EVIDENCE],
+        )

@@ -59,10 +59,14 @@ class Trial(NamedTuple):
 
 
 class Question(NamedTuple):
-    """The name to look for, and the pickled scripts to run it on."""
+    """The name to look for, the pickled scripts to run it on, and its pickled public examples.
+
+    Those are by the `case` and `run` that `fekit.example` takes, and each is pickled by itself.
+    """
 
     name: str
     scripts: bytes
+    examples: dict[tuple[int | None, int], bytes]
 
 
 class Notebook(NamedTuple):

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import pickle
 import sys
 import tempfile
 import traceback
@@ -12,7 +13,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import fekit
-from fekit.checking.examples import judge_examples, unpack_examples
+from fekit.checking.case import Step
+from fekit.checking.example import Example
+from fekit.checking.examples import modest, unpack_examples
+from fekit.checking.tutor import make_example
 from fekit.checking.verdict import Status, Verdict
 from fekit.course_files import COURSE_ROOT
 from fekit.grading.execute.student.answers import Answers, seeded
@@ -76,7 +80,9 @@ class _Runner:
         # The statement since which some thread or process has been running in the background.
         self._suspect: Place | None = None
         shell.around, shell.on_error = self._statement, self._error
-        vars(fekit).update(check=self._check, check_examples=self._check_examples)
+        vars(fekit).update(
+            check=self._check, check_examples=self._check_examples, example=self._example
+        )
         for name in ("hint", "solution", "progress"):
             setattr(fekit, name, lambda *args, **options: _NOT_CHECKED)
 
@@ -96,7 +102,7 @@ class _Runner:
             # No answer may spoil another's mark. After the last there is none left to spoil.
             self._answers.try_by_name(trial, isolate=trial in marked[:-1])
 
-    def _check(self, exercise_id: str, answer: Any) -> Verdict:
+    def _check(self, exercise_id: str, answer: Any, number: int | None = None) -> Verdict:
         if not self._answers.accepts_check(exercise_id):
             return _NOT_CHECKED
         verdict = self._answers.check(exercise_id, answer, self._place)
@@ -104,9 +110,18 @@ class _Runner:
         return verdict
 
     def _check_examples(self, answer: Any, examples: str) -> Verdict:
-        verdict = judge_examples(answer, unpack_examples(examples))
+        verdict = modest((examiner := unpack_examples(examples)).check(answer), examiner)
         self._check(verdict.exercise, answer)
         return verdict
+
+    def _example(
+        self, exercise_id: str, case: int | None = None, run: int = 1, packed: str = ""
+    ) -> Example:
+        if packed:
+            return make_example(unpack_examples(packed))
+        if exercise_id not in self._job.questions:  # an exercise that is not in this assignment
+            return Example("", [Step("", {})])
+        return pickle.loads(self._job.questions[exercise_id].examples[case, run])
 
     def _announce_statement(self) -> None:
         self._channel.send(statement=self._place, suspect=self._suspect)

@@ -1,0 +1,88 @@
+"""Name the cause of a failure that no author declared. A wrong cause is worse than none.
+
+Each explanation is a function from a `Failure` to a sentence, or to None where it does not hold.
+They need only plain data, so homework gets them too. `search` needs the learner's live code.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fekit.checking.case import Case
+from fekit.checking.compare import Runs
+from fekit.checking.diagnosis import code, errors, shapes, values
+from fekit.checking.diagnosis.failure import Failure, Miss, Result, is_same
+
+Explanation = Callable[[Failure], str | None]
+
+
+def explain(failure: Failure) -> str:
+    """The first explanation that holds, or nothing. The more specific ones come first."""
+    if failure.result.error:
+        return _first(failure, errors.EXPLANATIONS) or _first(failure, code.AFTER_AN_ERROR)
+    if cause := _first(failure, code.EXPLANATIONS):
+        return cause
+    if failure.is_judged:
+        is_misshapen = failure.evidence.startswith("The result")
+        forms = shapes.ANY_RESULT if is_misshapen else []
+        return _first(failure, [*forms, code.arithmetic_warning, *values.ANY_RESULT])
+    cause = _first(failure, [*shapes.EXPLANATIONS, code.arithmetic_warning, *values.EXPLANATIONS])
+    return cause or _explain_one_part(failure)
+
+
+def is_degenerate(results: list[Result], cases: list[Case]) -> bool:
+    """Whether many different slips would give these results, so that they point to none."""
+    return all(
+        not result.error and all(_says_nothing(value, case) for value in _runs(result.value))
+        for result, case in zip(results, cases, strict=True)
+    )
+
+
+def _first(failure: Failure, explanations: Sequence[Explanation]) -> str:
+    for explanation in explanations:
+        try:
+            if sentence := explanation(failure):
+                return sentence
+        except (ValueError, TypeError, LookupError, ArithmeticError):
+            continue  # a result can be too odd for the question even to be put
+    return ""
+
+
+def _explain_one_part(failure: Failure) -> str:
+    """Of several returned values, the first that is wrong."""
+    got, expected = failure.miss.got, failure.miss.expected
+    if not (isinstance(expected, tuple) and isinstance(got, tuple | list)) or len(got) != len(
+        expected
+    ):
+        return ""
+    pairs = zip(got, expected, strict=True)
+    wrong = [n for n, pair in enumerate(pairs) if not is_same(*pair, failure.miss.rules)]
+    whole = [
+        m for m in failure.misses if isinstance(m.got, tuple | list) and len(m.got) == len(got)
+    ]
+    misses = [
+        Miss(m.script, m.got[wrong[0]], m.expected[wrong[0]], m.rules) for m in whole if wrong
+    ]
+    cause = misses and _first(
+        replace(failure, misses=misses), [*shapes.EXPLANATIONS, *values.EXPLANATIONS]
+    )
+    return f"In returned value {wrong[0] + 1}: {cause}" if cause else ""
+
+
+def _runs(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, Runs) else (value,)
+
+
+def _says_nothing(value: Any, case: Case) -> bool:
+    if value is None or isinstance(value, int | float):
+        return value is None or value in (0, 1) or not np.isfinite(value)
+    if isinstance(value, pd.DataFrame | pd.Series):
+        tables = (one for one in case.inputs.values() if type(one) is type(value))
+        if any(one.shape == value.shape and np.array_equal(one, value) for one in tables):
+            return True
+    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray):
+        return value.size != 1 and len(set(map(str, np.asarray(value).ravel()))) <= 1
+    return isinstance(value, list | dict) and not value
