@@ -133,7 +133,9 @@ def test_the_example_is_real_and_its_result_is_that_of_any_right_answer(exercise
             )
         if isinstance(found, pd.Series) and isinstance(wanted, np.ndarray):
             rows = (one.index for one in example.inputs.values() if hasattr(one, "axes"))
-            found = found.reindex(next((r for r in rows if set(r) == set(found.index)), found.index))
+            found = found.reindex(
+                next((r for r in rows if set(r) == set(found.index)), found.index)
+            )
         # Where several conventions are accepted, the example shows one of them.
         assert is_same(found, wanted, exercise.rules) or len(exercise.references) > 1
 

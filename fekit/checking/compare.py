@@ -112,7 +112,7 @@ def _equal_scalar(result: Any, expected: Any, rules: Rules) -> None:
     elif isinstance(expected, int | float | np.number):
         found = as_number(result)
         found = bool(found) if isinstance(expected, bool) and found in (0, 1) else found
-        is_same = rules.close(np.array([found]), np.array([expected])).all()
+        is_same = bool(rules.close(np.array([found]), np.array([expected])).all())
     else:
         found, is_same = result, type(result) is type(expected) and rules.equal(result, expected)
     if not is_same:

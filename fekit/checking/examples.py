@@ -9,11 +9,12 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
+from fekit.checking.answer_key import Known
 from fekit.checking.cards import GREY
 from fekit.checking.case import Case, Step
 from fekit.checking.examples_format1 import migrate
 from fekit.checking.exercise import Exercise
-from fekit.checking.judging import Examiner, Known
+from fekit.checking.judging import Examiner
 from fekit.checking.running import Outcome
 from fekit.checking.serialize import deserialize, serialize, types_tagged
 from fekit.checking.verdict import Verdict

@@ -128,7 +128,9 @@ class Exercise(Question):
         if self.cases < 1:
             raise self.error("an answer must be tried on at least one case.")
         if not (isinstance(self.tolerance, int | float) and self.tolerance >= 0):
-            raise self.error(f"the tolerance must be a number such as 0.01, not {self.tolerance!r}.")
+            raise self.error(
+                f"the tolerance must be a number such as 0.01, not {self.tolerance!r}."
+            )
         self.starter, self.try_it = tidy_code(self.starter), tidy_code(self.try_it)
 
     @property

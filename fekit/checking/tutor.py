@@ -12,7 +12,9 @@ from fekit.checking.declarations import beside
 from fekit.checking.diagnosis.search import find_slip
 from fekit.checking.diagnosis.vocabulary import vocabulary_of
 from fekit.checking.example import Example, call, first_rows
-from fekit.checking.judging import Examiner, Finding
+from fekit.checking.feedback import Finding
+from fekit.checking.judging import Examiner
+from fekit.checking.results import each_run
 from fekit.checking.running import run_answer, run_case
 from fekit.checking.verdict import Verdict
 from fekit.errors import ExerciseError
@@ -50,7 +52,8 @@ def make_example(examiner: Examiner, case: int | None = None, run: int = 0) -> E
         with beside(exercise.file), warnings.catch_warnings(action="ignore"):
             example.result = call(exercise.references[0], copy.deepcopy(script))
     elif not (exercise.references or exercise.property_judge or script is not whole):
-        example.result = examiner.expected(case or 0, run)
+        stored = examiner.key.references[0][case or 0]
+        example.result = each_run(stored, examiner.cases[case or 0].scripts)[run]
     return example
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import dis
 import inspect
 import json
 import shutil
@@ -12,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
 from io import StringIO
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 from fekit.checking.exercise import Exercise

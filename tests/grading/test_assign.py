@@ -57,9 +57,15 @@ def test_the_handout_gives_nothing_away(folder, student):
     assert len(bodies) >= 7 and len(unpacked) == 2
     for secret in [*bodies, str(assignment.seed), "train.mean()) / train.std", "Why it works"]:
         assert secret not in everything
-    for number, (exercise, text) in enumerate(zip(assignment.exercises[1:], packed, strict=True), 2):
-        assert "".join(text.split()) == pack_examples(Examiner(exercise, PRACTICE_SEED), exercise.heading(number))
-        assert "".join(text.split()) != pack_examples(Examiner(exercise, assignment.seed), exercise.heading(number))
+    for number, (exercise, text) in enumerate(
+        zip(assignment.exercises[1:], packed, strict=True), 2
+    ):
+        assert "".join(text.split()) == pack_examples(
+            Examiner(exercise, PRACTICE_SEED), exercise.heading(number)
+        )
+        assert "".join(text.split()) != pack_examples(
+            Examiner(exercise, assignment.seed), exercise.heading(number)
+        )
 
 
 def test_students_can_check_private_exercises(student):

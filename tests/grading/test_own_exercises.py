@@ -82,7 +82,9 @@ STRICT = {
         "ignore_case",
     ),
     "a time zone": (
-        lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s").dt.tz_convert("Asia/Tokyo"),
+        lambda t: (
+            pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s").dt.tz_convert("Asia/Tokyo")
+        ),
         lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s").dt.tz_convert("+09:00"),
         lambda t: pd.to_datetime(t.Age, unit="D", utc=True).dt.floor("s"),
         "",

@@ -4,6 +4,7 @@ Each explanation is a function from a `Failure` to a sentence, or to None where 
 They need only plain data, so homework gets them too. `search` needs the learner's live code.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,8 +15,10 @@ import pandas as pd
 from fekit.checking.case import Case
 from fekit.checking.compare import Runs
 from fekit.checking.diagnosis import code, errors, shapes, values
-from fekit.checking.diagnosis.failure import Failure, Miss, Result, is_same
+from fekit.checking.diagnosis.failure import Failure, Miss, is_same
+from fekit.checking.results import Result
 
+_MOST_CELLS, _MOST_COLUMNS = 100_000, 50
 Explanation = Callable[[Failure], str | None]
 
 
@@ -29,6 +32,8 @@ def explain(failure: Failure) -> str:
         is_misshapen = failure.evidence.startswith("The result")
         forms = shapes.ANY_RESULT if is_misshapen else []
         return _first(failure, [*forms, code.arithmetic_warning, *values.ANY_RESULT])
+    if _is_huge(failure.miss.got):
+        return ""
     cause = _first(failure, [*shapes.EXPLANATIONS, code.arithmetic_warning, *values.EXPLANATIONS])
     return cause or _explain_one_part(failure)
 
@@ -70,6 +75,12 @@ def _explain_one_part(failure: Failure) -> str:
         replace(failure, misses=misses), [*shapes.EXPLANATIONS, *values.EXPLANATIONS]
     )
     return f"In returned value {wrong[0] + 1}: {cause}" if cause else ""
+
+
+def _is_huge(value: Any) -> bool:
+    """Comparing each column with each would take too long."""
+    shape = getattr(value, "shape", ())
+    return math.prod(shape) > _MOST_CELLS or max(shape[1:], default=0) > _MOST_COLUMNS
 
 
 def _runs(value: Any) -> tuple[Any, ...]:

@@ -99,7 +99,7 @@ def notebook_table(failure: Failure) -> str | None:
 
 
 def unused_argument(failure: Failure) -> str | None:
-    if not failure.needed:
+    if not failure.needed or failure.is_judged:  # another right answer may do without it
         return None
     names = " or ".join(f"`{name}`" for name in failure.needed)
     return f"It never uses its argument {names}, and the right result depends on that."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,22 +12,9 @@ from fekit.checking.case import Script
 from fekit.checking.coerce import Wrong
 from fekit.checking.compare import compare
 from fekit.checking.compare_tables import Cells, pair_cells
+from fekit.checking.results import Result
 from fekit.checking.rules import Rules
 from fekit.checking.serialize import Instance
-
-
-class Result(NamedTuple):
-    """An outcome, deserialized. `run` is the script that raised `error`, counted from 0."""
-
-    value: Any = None
-    changed: tuple[str, ...] = ()
-    error: str = ""
-    line: str = ""
-    run: int = 0
-    warnings: tuple[str, ...] = ()
-    tables_read: tuple[str, ...] = ()
-    unused: tuple[int, ...] = ()
-    traits: tuple[str, ...] = ()
 
 
 @dataclass
