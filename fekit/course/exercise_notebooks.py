@@ -13,7 +13,8 @@ from fekit.course.model import Chapter, Course, read_notebook
 RULES = (
     "**How checking works.** Each time you open this notebook or restart its kernel, choose "
     "**Run > Run All Cells** to load the libraries and your answers so far. Then edit an answer "
-    "cell, run it with **Shift+Enter**, and run the check below it. The check calls "
+    "cell and run it with **Shift+Enter**. Run the next cell to try it on the example, and the "
+    "one after to check it. The check calls "
     "your code on generated inputs, so it has to work in general. Unless a task says otherwise, a "
     "Series, a frame, an array or a list will all do. A pandas result must keep the row labels of "
     "its input, and your code must leave its input unchanged."

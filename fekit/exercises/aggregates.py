@@ -436,8 +436,8 @@ def _latest_delay(departures: pd.DataFrame, questions: pd.DataFrame) -> pd.Serie
 
 
 @latest_delay.mistake(
-    "This goes by the scheduled time, so it reports the delay of a flight that is still at the "
-    "gate. A delay is known only once the flight has left.",
+    "In effect this goes by the scheduled time, so it reports the delay of a flight that is still "
+    "at the gate. A delay is known only once the flight has left: add it, in minutes.",
     exact=[False, True],
 )
 def _by_schedule(departures: pd.DataFrame, questions: pd.DataFrame, exact: bool) -> pd.Series:

@@ -178,6 +178,7 @@ def _bin_numbers(rng: np.random.Generator) -> Case:
     # Pairs that collide when swapped, run together, or packed with a power of ten.
     pairs = [(a, b), (b, a), (a, c), (a, 10 * b + c), (10 * a + b, c), (a + b, c)]
     pairs += [(a, 10**power + b) for power in range(2, 7)] + [(a + 1, b), (a, b), (b, a)]
+    pairs += [(a + 1, 0), (0, c + 1)]  # or packed with the largest bin number, and not one more
     table = pd.DataFrame(rng.permutation(pairs), shuffled_index(rng, len(pairs)))
     return Case(first=table[0].rename("first"), second=table[1].rename("second"))
 

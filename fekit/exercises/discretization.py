@@ -336,11 +336,11 @@ def _candidates(x: pd.Series) -> np.ndarray:
 
 
 def _one_step_and_a_spike(rng: np.random.Generator) -> Case:
-    rows, step = 18, int(rng.choice([4, 5, 6]))
+    rows, step = 18, int(rng.choice([6, 7, 8]))
     x = rng.integers(0, 500) + np.cumsum(rng.integers(2, 9, rows))
     # The spike at the far end tempts every criterion that forgets how many rows a side has.
     y = np.where(np.arange(rows) < step, 10.0, 30.0) + rng.uniform(-1, 1, rows)
-    y[-1] += 25
+    y[-1] += 37.5
     y = y[::-1] if rng.random() < 0.5 else y
     table = pd.DataFrame({"x": x, "y": y.round(1)}, shuffled_index(rng, rows))
     table = table.sample(frac=1, random_state=rng)

@@ -150,8 +150,8 @@ def _spare(design: pd.DataFrame) -> int:
 
 
 spare.mistake(
-    "This leaves out the intercept. A full set of indicators is redundant only beside the column "
-    "of ones, so add that column before you count."
+    "The count leaves out the intercept. A full set of indicators is redundant only beside the "
+    "column of ones, which belongs both in the number of columns and in the rank."
 )(_shortfall)
 
 

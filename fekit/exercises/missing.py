@@ -227,7 +227,10 @@ def _fill_and_flag(train: pd.Series, test: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"value": test.fillna(train.median()), "missing": test.isna()})
 
 
-@fill_and_flag.mistake("The fill is right. The flag is made after it, when no gap is left to see.")
+@fill_and_flag.mistake(
+    "The fill is right, but the flag is never True. Make it with `.isna()`, and before the fill: "
+    "afterwards no gap is left to see."
+)
 def _flags_too_late(train: pd.Series, test: pd.Series) -> pd.DataFrame:
     return _fill_and_flag(train, test).assign(missing=False)
 

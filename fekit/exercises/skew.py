@@ -405,8 +405,8 @@ def _shops(rng: np.random.Generator) -> Case:
     logs = np.column_stack([rng.permutation(np.log(_skewed(rng, rows, 1))) for _ in range(4)])
     # The second column shadows the first and acts the other way, so alone it looks like the first.
     logs[:, 1] = 0.9 * logs[:, 0] + 0.44 * logs[:, 1]
-    first, third = rng.choice([False, True], 2)
-    is_logged = np.array([first, not first, third, not third])
+    first, *last_two = rng.choice([False, True], 3)
+    is_logged = np.array([first, not first, *last_two])
     values = (np.exp(logs) * rng.choice([10, 30, 100], 4)).round(3)
     effects = stats.zscore(np.where(is_logged, np.log(values), values))
     sales = 500 + 20 * (effects @ [6, 1.5, *rng.choice([-2, 2], 2)] + rng.normal(0, 0.2, rows))

@@ -281,8 +281,9 @@ def _is_working(stamps: pd.Series, holidays: pd.Series) -> pd.Series:
 
 
 @is_working_day.mistake(
-    "The holidays count as working days. A holiday is stored as its midnight, which no later "
-    "hour equals, so compare dates with the time of day removed."
+    "No holiday is ever matched, so they count as working days. A holiday is stored as its "
+    "midnight, so compare dates with the time of day removed, and use `.isin`: `in` searches a "
+    "Series' labels."
 )
 def _misses_holidays(stamps: pd.Series, holidays: pd.Series) -> pd.Series:
     return stamps.dt.day_of_week < 5

@@ -82,6 +82,8 @@ WRONG = {
         lambda first, second: 10 * first + second,
         lambda first, second: 1000 * first + second,
         lambda first, second: np.arange(len(first)),
+        lambda first, second: first * second.max() + second,
+        lambda first, second: first + second * first.max(),
     ],
     "construction.km_to_landmark": [lambda *inputs: by_haversine(*inputs) / 111.2],
     "construction.own_lines": [

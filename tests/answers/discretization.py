@@ -65,5 +65,8 @@ WRONG = {
     "discretization.quantile_bins": [
         lambda train, test, bins: bins_by_sklearn(pd.concat([train, test]), test, bins),
     ],
-    "discretization.best_cut": [lambda x, y: x.mean()],
+    "discretization.best_cut": [
+        lambda x, y: x.mean(),
+        lambda x, y: min(sorted(x)[:-1], key=lambda cut: y.groupby(x <= cut).var(ddof=0).sum()),
+    ],
 }
