@@ -34,8 +34,9 @@ def printed(lab, cell_text, pattern):
 
 
 def answer(lab, name, code):
-    """Type over an answer, run it, and run the check below it."""
+    """Type over an answer, and run it, its example and its check."""
     lab.type_over(f"def {name}", code)
+    lab.run()
     lab.run()
     return lab.run().locator(".fekit-card")
 
@@ -91,6 +92,34 @@ def test_the_start_page_and_the_exercises_across_a_restart(tmp_path):
         lab.edit("Stuck?", "ControlOrMeta+End", "Home", "Delete")
         expect(lab.cell).to_contain_text('run this cell. fekit.hint("features.bmi")')
         expect(lab.run()).to_contain_text("Hint 1 of 2")
+
+
+def test_a_failed_check_leads_to_its_input_and_to_the_debugger(tmp_path):
+    with running_lab(tmp_path) as lab:
+        lab.open(EXERCISES)
+        lab.choose("Run > Run All Cells")
+        lab.await_cells()
+        lab.type_over("def standardize", WRONG)
+        lab.run()
+        expect(lab.run().locator("table")).to_contain_text("grams")
+        card = lab.run().locator(".fekit-card")
+        expect(card).to_contain_text("2. Z-scores for new rows")
+        expect(card).to_contain_text("≠")
+        line = re.search(r"input, run (.+?), and see", card.inner_text())[1]
+
+        lab.command("notebook:insert-cell-below")
+        lab.cell.locator(".cm-content").click()
+        lab.page.keyboard.insert_text("%debug")
+        lab.page.keyboard.press("Shift+Enter")
+        prompt = lab.notebook.locator(".jp-Stdin-input").last
+        prompt.fill("p sorted(locals())")
+        lab.page.keyboard.press("Enter")
+        expect(lab.notebook).to_contain_text("'test', 'train']")
+        expect(prompt).to_have_value("")
+        prompt.fill("q")
+        lab.page.keyboard.press("Enter")
+        lab.await_cells()
+        expect(lab.run_new_cell(f"{line}; list(example.inputs)")).to_contain_text("'train', 'test'")
 
 
 def test_a_reset_loses_no_unsaved_edit(tmp_path):

@@ -119,6 +119,7 @@ CASES = {
     shapes.swapped_pair: (pair, lambda o, n: pair(o, n)[::-1], "opposite order"),
     shapes.transposed: (both, lambda o, n: both(o, n).T, "changed places"),
     shapes.extra_columns: (cost, lambda o, n: n.assign(cost=cost(o, n)), "is there, in 'cost'"),
+    shapes.constant_kept: (both, lambda o, n: both(o, n).assign(const=1), "model's constant"),
     shapes.missing_columns: (both, lambda o, n: both(o, n)[["kg"]], "'price' is missing"),
     shapes.misnamed_columns: (both, lambda o, n: both(o, n).to_numpy(), "do not have the names"),
     shapes.positions_for_names: (heavier, lambda o, n: [len(heavier(o, n)) + 1], "positions"),
@@ -191,6 +192,13 @@ def test_an_explanation_names_its_cause(explanation):
     assert words in diagnosis(
         solution, answer, named_columns=explanation is shapes.misnamed_columns
     )
+
+
+def test_a_column_name_among_the_row_labels():
+    def loops_over_the_frame(old, new):
+        return [new.loc[name] for name in new]
+
+    assert "looks among the row labels" in diagnosis(cost, loops_over_the_frame)
 
 
 def test_every_explanation_has_a_test():

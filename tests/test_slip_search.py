@@ -159,3 +159,11 @@ def test_an_edit_that_never_ends_does_not_stop_the_search():
 def test_code_with_no_source_gets_its_verdict_and_no_search():
     verdict = check("a.x * a.y", eval("lambda a, b, k: a.x + a.y"))
     assert verdict.status == "wrong" and "Look at" not in verdict.diagnosis
+
+
+def test_a_choice_that_a_nudge_happens_to_tip_is_not_called_off_by_one():
+    right = '"many" if len(a) > 5.5 else "few"'
+    assert (
+        "off by one"
+        not in check(right, define('"many" if len(a) / 1.1 > 5.5 else "few"')).diagnosis
+    )

@@ -6,7 +6,7 @@ from fekit.checking.cards import MARK
 from fekit.checking.diagnosis.failure import Failure
 from fekit.checking.text_tables import cell_text
 
-_MOST_ROWS, _MOST_INPUTS, _MOST_RESULTS = 6, 4, 3
+_MOST_ROWS, _MOST_INPUTS, _MOST_RESULTS = 6, 4, 2
 
 # Two rows of headings, and then the rows. A cell that differs starts with MARK.
 Table = list[list[str]]

@@ -67,7 +67,8 @@ def _find_slip(examiner: Examiner, answer: Any, failed: int, seconds: float) -> 
         cases = examiner.cases
         return all(examiner.accepts(n, run_case(answer, cases[n].scripts)) for n in order)
 
-    words = vocabulary_of(solution, examiner.cases[failed].inputs.values())
+    result = next((results[failed] for results in examiner.key.references), None)
+    words = vocabulary_of(solution, examiner.cases[failed].inputs.values(), result)
     return find_slip(answer, passes, words, seconds)
 
 

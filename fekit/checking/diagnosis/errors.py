@@ -81,6 +81,11 @@ def unknown_key(failure: Failure) -> str | None:
         )
     frames = {name: one for name, one in miss.tables.items() if isinstance(one, pd.DataFrame)}
     columns = list(dict.fromkeys(str(name) for one in frames.values() for name in one.columns))
+    if key in columns and re.search(r"\.loc\[[^,\]]*\]", failure.result.line):
+        return (
+            f"{key!r} names a column, and `.loc[...]` looks among the row labels. A loop over a "
+            "frame also gives its column names, and not its rows."
+        )
     if key in columns:
         lacking = [name for name, one in frames.items() if key not in one.columns]
         where = (

@@ -53,6 +53,16 @@ def extra_columns(failure: Failure) -> str | None:
     return None
 
 
+def constant_kept(failure: Failure) -> str | None:
+    got, expected = failure.miss.got, failure.miss.expected
+    if not (hasattr(got, "axes") and hasattr(expected, "axes")):
+        return None
+    for found, wanted in zip(got.axes, expected.axes, strict=False):
+        if set(found) - set(wanted) in ({"const"}, {"Intercept"}):
+            return "The result has an entry for the model's constant, which is not asked for."
+    return None
+
+
 def missing_columns(failure: Failure) -> str | None:
     miss = failure.miss
     if not isinstance(miss.expected, pd.DataFrame) or np.ndim(miss.got) not in (1, 2):
@@ -108,7 +118,8 @@ def every_row_with_every_row(failure: Failure) -> str | None:
     ):
         return (
             "Every row has been combined with every other. That happens when a column of shape "
-            "(n, 1) meets a row of shape (n,)."
+            "(n, 1) meets a row of shape (n,), or in a matrix product of which only the diagonal "
+            "is needed."
         )
     return None
 
@@ -317,6 +328,7 @@ EXPLANATIONS = [
     among_other_things,
     swapped_pair,
     transposed,
+    constant_kept,
     extra_columns,
     missing_columns,
     misnamed_columns,

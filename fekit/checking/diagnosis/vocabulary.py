@@ -15,13 +15,17 @@ _TOO_GENERAL = {"fit", "fit_transform", "transform", "predict", "sorted", "list"
 
 @dataclass
 class Vocabulary:
-    """`steps` are templates around `_`, and `options` the keywords of calls, by function."""
+    """`steps` are templates around `_`, and `options` the keywords of calls, by function.
+
+    `is_a_choice` says that the result is a name or a list of names.
+    """
 
     names: set[str] = field(default_factory=set)
     numbers: set[float] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
     steps: dict[str, str] = field(default_factory=dict)
     options: list[tuple[str, ast.keyword]] = field(default_factory=list)
+    is_a_choice: bool = False
 
 
 class Scope(NamedTuple):
@@ -32,9 +36,10 @@ class Scope(NamedTuple):
     words: Vocabulary
 
 
-def vocabulary_of(solution: str, inputs: Iterable[Any]) -> Vocabulary:
+def vocabulary_of(solution: str, inputs: Iterable[Any], result: Any) -> Vocabulary:
     """`solution` is its source, which is empty where it is private."""
-    words = Vocabulary()
+    items = result if isinstance(result, list | tuple) else [result]
+    words = Vocabulary(is_a_choice=all(isinstance(item, str) for item in items))
     for table in (value for value in inputs if isinstance(value, pd.DataFrame)):
         words.strings |= {name for name in table.columns[:12] if isinstance(name, str)}
     for node in ast.walk(ast.parse(solution)):

@@ -128,6 +128,8 @@ def wrong_constant(site: Site, scope: Scope) -> Iterator[Edit]:
     if not isinstance(site.node, ast.Constant) or isinstance(site.parent, ast.Expr | ast.JoinedStr):
         return
     value, words = site.node.value, scope.words
+    if words.is_a_choice and value in words.numbers:
+        return  # the solution has this threshold too, and moving it would only hide the slip
     kind = f"{value!r} is not the value that is needed"
     others: list[Any] = []
     if isinstance(site.parent, ast.keyword):

@@ -68,7 +68,8 @@ def wrong_order_of_steps(site: Site, scope: Scope) -> Iterator[Edit]:
     """Such as the mean of the exponentials for the exponential of the mean."""
     for inner, put_in_outer, outer_name in _steps_of(site.node):
         for core, put_in_inner, inner_name in _steps_of(inner):
-            if not isinstance(site.node, ast.BinOp) or not isinstance(inner, ast.BinOp):
+            is_arithmetic = isinstance(site.node, ast.BinOp) and isinstance(inner, ast.BinOp)
+            if not (is_arithmetic or isinstance(core, ast.Constant)):
                 kind = f"{inner_name} and {outer_name} are done in the wrong order"
                 yield site.becomes(put_in_inner(put_in_outer(core)), 2.5, kind)
 
@@ -79,6 +80,8 @@ def off_by_one(site: Site, scope: Scope) -> Iterator[Edit]:
             "range",
             "arange",
         )
+        if scope.words.is_a_choice and not counts:
+            return  # a nudge to any number may tip a choice, whatever the slip is
         for template in ("_ + 1", "_ - 1"):
             yield site.becomes(
                 fill_in(template, site.node),
@@ -103,8 +106,9 @@ def missing_step(site: Site, scope: Scope) -> Iterator[Edit]:
                 kind,
             )
     for template, name in suggested.items():
-        kind = f"a step is missing after it, of the kind that `{name}` does"
-        yield site.becomes(fill_in(template, site.node), 3.5 + lateness, kind)
+        if name != called_name(site.node):  # doing it again would only cover up a slip in it
+            kind = f"a step is missing after it, of the kind that `{name}` does"
+            yield site.becomes(fill_in(template, site.node), 3.5 + lateness, kind)
 
 
 def _regroupings(node: ast.AST) -> Iterator[ast.expr]:

@@ -35,6 +35,7 @@ run_answer(lambda table: table, [Case(table=table).scripts])
 sns.histplot(table, x="x")
 table.plot.scatter("x", "y")
 plt.tight_layout()
+plt.savefig(io.BytesIO())
 """
 
 
