@@ -22,9 +22,7 @@ def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator
     """Nothing is written unless all is sound. Yields what to tell the teacher."""
     assignment, data = draft.assignment, draft.assignment.data()
     gradescope = gradescope or (output.folder / AUTOGRADER).exists()
-    for name in data:
-        if name.partition("/")[0] in (HANDOUT, HANDOUT_ZIP, AUTOGRADER, MANIFEST, PRIVATE):
-            raise FekitError(f"An assignment's folder has its own {name}. Rename that data file.")
+    _refuse_reserved_names(data)
     outside = ", ".join(map(str, sorted(prove(assignment))))
     cure = "Keep it beside your .py file, and open it with Path(__file__).with_name(...)."
     if outside and gradescope:
@@ -34,18 +32,7 @@ def write_assignment(draft: Draft, output: Output, gradescope: bool) -> Iterator
     for name, content in assignment.files().items():
         _replace(output, name, content)
     record_originals(output, draft)
-    for name, content in data.items():
-        path = output.folder / name
-        if not (path.is_file() and path.read_bytes() == content):  # it may be the original
-            output.write(name, content)
-    given = output.write(HANDOUT, handout)
-    zip_note = ""
-    if data or (output.folder / HANDOUT_ZIP).exists():  # an earlier zip must not go stale
-        edited = output.folder / HANDOUT
-        source = edited if _sets_the_same_tasks(edited.read_bytes(), handout) else given
-        if given != edited:
-            zip_note = f"The notebook in the zip is {source.name}."
-        given = output.write(HANDOUT_ZIP, zipped({HANDOUT: source.read_bytes(), **data}))
+    given, zip_note = _write_handout(output, handout, data)
 
     count, points = len(assignment.exercises), assignment.maximum
     worth = f"{points:g} point{'s' * (points != 1)}"
@@ -71,6 +58,29 @@ def refuse_to_replace_edits(draft: Draft, output: Output) -> None:
                 f"{output.folder / name} has edits that this would replace. Use another folder, "
                 f"or keep them with: fekit assign --out {output.folder}"
             )
+
+
+def _refuse_reserved_names(data: dict[str, bytes]) -> None:
+    for name in data:
+        if name.partition("/")[0] in (HANDOUT, HANDOUT_ZIP, AUTOGRADER, MANIFEST, PRIVATE):
+            raise FekitError(f"An assignment's folder has its own {name}. Rename that data file.")
+
+
+def _write_handout(output: Output, handout: bytes, data: dict[str, bytes]) -> tuple[Path, str]:
+    """The file to give students, and a note on which notebook its zip holds if that is in doubt."""
+    for name, content in data.items():
+        path = output.folder / name
+        if not (path.is_file() and path.read_bytes() == content):  # it may be the original
+            output.write(name, content)
+    given = output.write(HANDOUT, handout)
+    zip_note = ""
+    if data or (output.folder / HANDOUT_ZIP).exists():  # an earlier zip must not go stale
+        edited = output.folder / HANDOUT
+        source = edited if _sets_the_same_tasks(edited.read_bytes(), handout) else given
+        if given != edited:
+            zip_note = f"The notebook in the zip is {source.name}."
+        given = output.write(HANDOUT_ZIP, zipped({HANDOUT: source.read_bytes(), **data}))
+    return given, zip_note
 
 
 def _sets_the_same_tasks(edited: bytes, fresh: bytes) -> bool:
