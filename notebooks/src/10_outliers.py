@@ -253,7 +253,7 @@ def log_lot(train, target, test):
 
 
 def bin_areas(train, target, test):
-    bins = KBinsDiscretizer(10, encode="ordinal")
+    bins = KBinsDiscretizer(10, encode="onehot-dense")
     binner = make_column_transformer((bins, areas), remainder="passthrough").fit(train)
     return plain(binner.transform(train), target, binner.transform(test))
 
@@ -278,21 +278,22 @@ methods = [plain, trim, cap, impute, log_lot, bin_areas, down_weight, separately
 results = pd.DataFrame({each.__name__: cv_errors(each, houses, price) for each in methods}).T
 results.round(1)
 
-# %% alt="Bars of the change in MAE and in RMSE for seven treatments, against doing nothing. Capping, the logarithm and separate models lower both, imputing and binning raise both, and down-weighting lowers the MAE while raising the RMSE."
+# %% alt="Bars of the change in MAE and in RMSE for seven treatments, against doing nothing. Binning, capping, the logarithm and separate models lower both, imputing raises both, and down-weighting lowers the MAE while raising the RMSE."
 change = (results - results.loc["plain"]).drop("plain")
-assert (change.loc[["cap", "log_lot", "separately"]] < 0).all(axis=None)
-assert (change.loc[["impute", "bin_areas"]] > 0).all(axis=None)
+assert (change.loc[["cap", "log_lot", "separately", "bin_areas"]] < 0).all(axis=None)
+assert (change.loc["impute"] > 0).all() and change["RMSE"].idxmin() == "bin_areas"
+assert (change.abs() < results.loc["plain"] / 10).all(axis=None)
 assert change.loc["down_weight", "MAE"] < 0 < change.loc["down_weight", "RMSE"]
 
 axes = change[::-1].plot.barh(subplots=True, layout=(1, 2), sharey=True, figsize=(8, 3.2))
 for ax, metric in zip(axes.flat, change, strict=True):
     ax.set(xlabel=f"Change in {metric} (thousands of dollars)", ylabel="Treatment", title="")
     ax.get_legend().remove()
-plt.suptitle("Treating real extremes gains little, and can lose more")
+plt.suptitle("No treatment moves the error by as much as a tenth")
 plt.show()
 
 # %% [markdown]
-# Nothing comes near the gain that the recipe claimed. Capping helps, taking the RMSE from 37.5 to 35.4: the line no longer runs on for ever, and a giant still counts as large. Separate models do nearly as well, and the logarithm gains a little. Imputing tells the model that a mansion is of middling size, and binning that it is no bigger than many others, so both do harm. Imputing is for values that are *false*, like the wind.
+# Nothing comes near the gain that the recipe claimed. Binning does best, taking the RMSE from 37.5 to 34.1. Not all of that is about outliers: each bin is a column with a price of its own, so the model can also bend, as in [chapter 3](03_discretization.ipynb). Capping reaches 35.4: the line no longer runs on for ever, and a giant still counts as large. Separate models do nearly as well, and the logarithm gains a little. Imputing tells the model that a mansion is of middling size, so it does harm. It is for values that are *false*, like the wind.
 #
 # The Huber fit lowers the MAE to 23.4 and raises the RMSE to 38.0. It serves the typical house by caring less about the rare one. Whether that is progress depends on what a large miss costs you.
 #

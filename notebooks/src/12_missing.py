@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 12. Missing values
 #
-# A lender's table has 4,454 loans, and for 381 of them the box marked "income" is empty. Logistic regression refuses to run until you put something there. The mean? Zero? A careful estimate from similar applicants? **What is the best number to write in an empty box?**
+# A lender's table has 4,454 loans, and for 381 of them the cell marked "income" is empty. Logistic regression refuses to run until you put something there. The mean? Zero? A careful estimate from similar applicants? **What is the best number to write in an empty box?**
 #
 # We will find out how to guess a hidden value well, and then that on these loans the best guess is beaten by a far cruder move. By the end, the choice of number will have stopped mattering altogether.
 #
@@ -30,7 +30,7 @@ gaps = credit.isna().sum()
 gaps[gaps > 0]
 
 # %% [markdown]
-# ## Who leaves the box empty?
+# ## Whose box is empty?
 #
 # Before filling a gap, treat it as data. `isna()` gives a yes-or-no column, which we can compare with the other columns and with the target.
 
@@ -58,6 +58,8 @@ plt.show()
 # | missing not at random | the hidden value itself | people with little income prefer not to say |
 #
 # The left chart rules out the first. No chart can rule out the third, since the evidence is exactly what is missing. For that you must ask how the data was collected.
+#
+# So ask. This table has passed through several hands, and [the script that cleaned it](https://github.com/gastonstat/CreditScoring) is public. In the raw file, fewer than one in ten of these incomes carry the code for "unknown". **All the others were recorded as 0, and the script turned them into gaps.** For those, the value itself decided: they are missing not at random, and a well-meant cleaning step made them so. Nothing in our table could have told us. Whether a 0 meant no income, or none that could be shown, only the lender knows.
 #
 # There is a fourth kind, where nothing is hidden at all. In Ames, pool quality is missing for almost every house.
 
@@ -252,7 +254,7 @@ plt.show()
 # %% [markdown]
 # Dropping the three gappy numeric columns is worst, at 0.812. The plain median scores 0.830, and the careful neighbours do no better. The indicators reach 0.838, and the trees about the same. It is a modest gain, since most loans have no gap, but cleverer guessing brought none.
 #
-# The reason was in our first chart. An empty income is a warning, and a convincing fill erases it, by disguising a risky applicant as an ordinary one. So what *is* the best number for the box? Let us try a range of them, with and without the indicator.
+# The reason was in our first chart. An empty income is a warning, and a convincing fill erases it, by giving an ordinary income to an applicant who mostly had none on record. So what *is* the best number for the box? Let us try a range of them, with and without the indicator.
 
 # %% alt="AUC against the constant written into missing incomes. Without an indicator the score falls steadily as the constant rises. With an indicator it is a flat line at the top."
 others_filled = loans.fillna({"Assets": 0, "Debt": 0})
@@ -270,9 +272,9 @@ ax.set_title("With an indicator, the number in the box stops mattering")
 plt.show()
 
 # %% [markdown]
-# Without an indicator, an income of zero, below anything on record, beats a plausible one. It works as a crude indicator, because these applicants behave like very poor ones. With a real indicator the line is flat. Whatever constant you write, a linear model can cancel it with the indicator's coefficient, and learn the risk of "did not say" directly.
+# Without an indicator, an income of zero beats a plausible one. No wonder: for nine in ten of these applicants, it puts back the very number that the cleaning took out. With a real indicator the line is flat. Whatever constant you write, a linear model can cancel it with the indicator's coefficient, and learn the risk of a missing income directly, without knowing the story behind it.
 #
-# Two cautions. The constant still matters to a model that measures distances, so use the median. And an indicator is a fact about *how the form was filled in*. If the lender makes the income box compulsory, or starts blanking it after a default, the indicator changes its meaning without telling you.
+# Two cautions. The constant still matters to a model that measures distances, so use the median. And an indicator is a fact about *how the data was recorded and cleaned*. If new applications arrive with their zeros left in, or the lender starts blanking the income after a default, the indicator changes its meaning without telling you.
 #
 # ## Test yourself
 #
@@ -310,7 +312,7 @@ plt.show()
 #
 # ## Take away
 #
-# - Ask why a value is missing before you fill it. Often the answer is "has none".
+# - Ask why a value is missing before you fill it. Often the answer is "has none", and sometimes it is an earlier cleaning step.
 # - Deleting rows changes whom the table describes. Constant fills shrink spread and correlations, and model fills exaggerate the pattern that they were made from.
 # - Other columns can repair gaps that they explain. They cannot fully repair gaps caused by the hidden value.
 # - To predict, start with the median and an indicator, inside the pipeline, or a learner that takes NaN.

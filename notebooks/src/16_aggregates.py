@@ -266,7 +266,7 @@ ax.legend(loc="upper right")
 plt.show()
 
 # %% [markdown]
-# Counting and hashing add nothing here. Careful target encoding ties with one-hot at 0.64, using one column in place of thousands. That is what it usually buys: **compactness, and seldom accuracy**. It is most welcome in trees and neighbour models, which cope badly with thousands of sparse columns.
+# Counting and hashing add nothing here. Careful target encoding ties with one-hot at 0.64, using one column in place of thousands. On this one weak column it bought **compactness, and no accuracy**, which need not hold for a stronger one. It is most welcome in trees and neighbour models, which cope badly with thousands of sparse columns.
 #
 # The winner, at 0.65, is the plainest. So, are some aeroplanes just late? As far as these flights can tell, it is more use to know whose they are.
 #

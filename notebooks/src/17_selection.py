@@ -172,7 +172,7 @@ assert marks["RFE, z-scores"]["tree"] > marks["filter"]["tree"]
 table("filter", "RFE, raw units", "RFE, z-scores")
 
 # %% [markdown]
-# In raw units RFE keeps two probes and throws out the living area. One square foot is worth very little, so its coefficient is tiny. **A raw coefficient measures the unit as much as the column.** On z-scores, RFE finds the same six as forward selection, with all the probes in the room. Those six suit least squares, which chose them. The tree did better with the filter's: a wrapper tailors its choice to one model.
+# In raw units RFE keeps two probes and throws out the living area. One square foot is worth very little, so its coefficient is tiny. **A raw coefficient measures the unit as much as the column.** On z-scores, RFE finds the same six as forward selection, with all the probes in the room, though on another sample of houses the two can disagree. Those six suit least squares, which chose them. The tree did better with the filter's: a wrapper tailors its choice to one model.
 #
 # ## Embedded: let the fit choose
 #
@@ -244,11 +244,11 @@ fig, ax = plt.subplots(figsize=(7, 5))
 for is_real, style in {False: {"color": "C1", "hatch": "//"}, True: {"color": "C0"}}.items():
     ax.barh(top.index, top.where(top.index.isin(real) == is_real, 0), **style)
 ax.set(xlabel="Bootstrap samples in which it is kept (%)", ylabel="Column")
-ax.set_title("Only real columns survive nearly every time")
+ax.set_title("Real columns survive most often")
 plt.show()
 
 # %% [markdown]
-# The columns that nearly always survive are all real. Yet the luckiest probe survives 77% of the time, because every sample is drawn from the same houses and inherits their coincidences. Set the bar high, and let probes show you where.
+# Here the columns that nearly always survive are all real, and with other probes one can slip in among them. Even now the luckiest probe survives 77% of the time, because every sample is drawn from the same houses and inherits their coincidences. Set the bar high, and let probes show you where.
 #
 # ## Two kinds of importance
 #

@@ -182,23 +182,28 @@ show(landmarks.cluster_centers_, "Five centres have to share ten digits", names)
 # %% [markdown]
 # The distances score 0.84. The more usual cluster feature, the number of the nearest centre, forgets far more: five labels cannot name ten digits, so even the best guess for each is wrong about half the time. (If you do use it, remember that it is a category, and needs the one-hot coding of [chapter 4](04_categorical.ipynb).)
 #
-# As compression this loses to PCA. Its talent lies elsewhere. PCA scores are weighted sums, and a linear model could have formed any weighted sum for itself. A distance is curved, so it offers something new. We try both, with many more features, under a linear classifier.
+# As compression this loses to PCA. Its talent lies elsewhere. PCA scores are weighted sums, and a linear model could have formed any weighted sum for itself. A distance is curved, so it offers something new. We try both, with many more features, under two linear classifiers.
 
 # %%
-from sklearn.linear_model import RidgeClassifier
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 
-linear = make_pipeline(StandardScaler(), RidgeClassifier())
+linear = {"ridge": RidgeClassifier(), "logistic": LogisticRegression(max_iter=1000)}
 wide = {
     "pixels": lambda rows: rows,
     "50 components": PCA(50, svd_solver="full").fit(train).transform,
     "50 distances": KMeans(50, random_state=0).fit(train).transform,
 }
-lifted = pd.Series({name: accuracy(extract, linear) for name, extract in wide.items()})
-assert abs(lifted.iloc[1] - lifted.iloc[0]) < 0.01 and lifted.iloc[2] > lifted.iloc[0] + 0.02
+lifted = pd.DataFrame(index=list(wide), columns=list(linear), dtype=float)
+for features, extract in wide.items():
+    for name, classifier in linear.items():
+        lifted.loc[features, name] = accuracy(extract, make_pipeline(StandardScaler(), classifier))
+gain = lifted - lifted.loc["pixels"]
+assert gain.loc["50 distances", "ridge"] > 0.02 and abs(gain.loc["50 distances", "logistic"]) < 0.01
+assert gain.loc["50 components"].max() < 0.01
 lifted.round(2)
 
 # %% [markdown]
-# The components leave it where it was, and the distances lift it from 0.93 to 0.97.
+# The components help neither classifier. The distances lift the ridge classifier from 0.93 to 0.97, but logistic regression was there already with the raw pixels, and gains next to nothing. So the curves can rescue a weak model, and the size of a gain depends on the baseline that you chose.
 #
 # ## Forget on purpose
 #
@@ -255,9 +260,10 @@ sturdy.round(2)
 from sklearn.neural_network import BernoulliRBM
 
 rbm = BernoulliRBM(64, learning_rate=0.1, n_iter=30, random_state=0).fit(train)
-with_rbm = accuracy(rbm.transform, linear)
-print(f"linear classifier on pixels {lifted['pixels']:.2f}, on RBM features {with_rbm:.2f}")
-assert abs(with_rbm - lifted["pixels"]) < 0.02 and with_rbm < lifted["50 distances"]
+with_rbm = accuracy(rbm.transform, make_pipeline(StandardScaler(), RidgeClassifier()))
+ridge = lifted["ridge"]
+print(f"ridge classifier on pixels {ridge['pixels']:.2f}, on RBM features {with_rbm:.2f}")
+assert abs(with_rbm - ridge["pixels"]) < 0.02 and with_rbm < ridge["50 distances"]
 
 strongest = np.argsort(-rbm.components_.std(axis=1))[:8]
 title = "The strongest switches look for strokes of ink (red) beside paper (blue)"
@@ -321,7 +327,7 @@ league.round(2).to_frame()
 # %% [markdown]
 # The autoencoder leads with 0.94, and PCA and LDA both score 0.92. Another test set of this size would typically move each score by 0.01, so that is a slim lead. On digits, what varies most happens to be which digit it is, so neither the network's bends nor LDA's labels have much to add. On the meats, what varied most was nearly beside the point. Only a score on the real task tells you which kind of table you have.
 #
-# So read out the five PCA scores. They come within a whisker of the network, and take one line.
+# So read out the five PCA scores. They take one line, and give up only a little to the network: two points here, and more from some of its random starts.
 #
 # ## Test yourself
 #

@@ -63,6 +63,7 @@ assert np.isclose(np.median(iris_areas), 13.2) and np.allclose(iris_areas.median
 
 # %%
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 
 class RelativeToQuantile(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -70,20 +71,33 @@ class RelativeToQuantile(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.quantile = quantile
 
     def fit(self, X, y=None):
-        self.typical_ = np.quantile(X, self.quantile, axis=0)
+        X = validate_data(self, X)  # an array of numbers; the column names are remembered
+        typical = np.quantile(X, self.quantile, axis=0)
+        self.typical_ = np.where(typical == 0, 1, typical)  # never divide by zero
         return self
 
     def transform(self, X):
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False)  # the same columns, in the same order
         return X / self.typical_
 
 
-relative = RelativeToQuantile().fit(iris_areas)
+relative = RelativeToQuantile().set_output(transform="pandas").fit(iris_areas)
 assert relative.transform(iris_areas.head(1)).equals(relative.transform(iris_areas).head(1))
 relative.transform(iris_areas.head(1)).round(2)
 
 # %% [markdown]
-# The parent classes supply `fit_transform` and the machinery for copying. The assertion is the test to run on every transformer that you write: **a row alone gets the same result as that row in a batch.**
+# The parent classes supply `fit_transform`, `get_feature_names_out`, `set_output` and the machinery for copying. `validate_data` matters more than it looks: without it, a table whose columns arrive in another order would be divided by the wrong medians, in silence. With it, that is an error.
 #
+# The assertion is the test to run on every transformer that you write: **a row alone gets the same result as that row in a batch.** scikit-learn has dozens more, and runs them for you.
+
+# %%
+from sklearn.utils.estimator_checks import check_estimator
+
+check_estimator(RelativeToQuantile(), on_skip=None)  # raises an error if one fails
+print("No check failed.")
+
+# %% [markdown]
 # ## Steps in a row, and side by side
 #
 # A `Pipeline` feeds each step's output to the next. A `FeatureUnion` gives the *same* input to several steps and joins their outputs. (A `ColumnTransformer` does likewise with *different* columns for each, and we will use one for the audit.) Here the wines are scaled, and then described in two ways at once: by principal components, and by the original columns that best separate the cultivars.
