@@ -9,9 +9,18 @@ import pytest
 for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[threads] = "1"
 
+PROGRESS = pytest.StashKey[str]()
+
 
 def pytest_configure(config: pytest.Config) -> None:
     # Notebooks must neither show nor change the progress of whoever runs the tests.
     folder = tempfile.TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
-    os.environ["FEKIT_PROGRESS"] = folder.name
+    os.environ["FEKIT_PROGRESS"] = config.stash[PROGRESS] = folder.name
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    # A notebook's kernel must not see what a test before it has passed, either.
+    if item.path.suffix == ".ipynb":
+        os.environ["FEKIT_PROGRESS"] = tempfile.mkdtemp(dir=item.config.stash[PROGRESS])

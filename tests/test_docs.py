@@ -74,4 +74,4 @@ def test_the_authoring_page_can_be_followed(tmp_path):
         return done.stdout
 
     run("tools.build", "22_clipping")
-    assert "6 passed" in run("pytest", "tests", "-k", "clipping and not prompt_alone")
+    assert "7 passed" in run("pytest", "tests", "-k", "clipping and not prompt_alone")

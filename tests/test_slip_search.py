@@ -1,5 +1,6 @@
 """The search for one small edit: what it finds, and that it leaves everything as it was."""
 
+import ast
 import itertools
 import linecache
 import os
@@ -11,6 +12,8 @@ import pytest
 from fekit.checking import Case, Exercise, shuffled_index, tutor
 from fekit.checking.diagnosis import wrong_pieces, wrong_steps
 from fekit.checking.diagnosis.isolation import CAN_ISOLATE
+from fekit.checking.diagnosis.search import edits_of
+from fekit.checking.diagnosis.vocabulary import vocabulary_of
 from fekit.checking.judging import Examiner
 
 pytestmark = pytest.mark.skipif(not CAN_ISOLATE, reason="the search needs fork")
@@ -57,6 +60,12 @@ SLIPS = {
         LOOP.format("    "),
         "return total",
         "indented",
+    ),
+    wrong_steps.early_return: (
+        LOOP.format(""),
+        LOOP.format("    if total > 0:\n        return total\n"),
+        "return total",
+        "before the work is done",
     ),
     wrong_steps.missing_brackets: (
         "(b - a.min()) / k",
@@ -125,6 +134,11 @@ def test_one_argument_used_twice_for_another():
     assert "`b` is the wrong argument" in found
 
 
+def test_one_function_used_twice_for_another():
+    found = check("np.log(a.x) * np.log(a.y + k)", define("np.log2(a.x) * np.log2(a.y + k)"))
+    assert "`log2` does not do what is needed, here and wherever" in found.diagnosis
+
+
 def test_a_slip_in_a_helper_is_found_in_its_own_line():
     answer = define("centre(a) * k", above="def centre(t):\n    return t - t.median()\n")
     assert "`t.median()` in line 2" in check("(a - a.mean()) * k", answer).diagnosis
@@ -161,9 +175,12 @@ def test_code_with_no_source_gets_its_verdict_and_no_search():
     assert verdict.status == "wrong" and "Look at" not in verdict.diagnosis
 
 
-def test_a_choice_that_a_nudge_happens_to_tip_is_not_called_off_by_one():
-    right = '"many" if len(a) > 5.5 else "few"'
-    assert (
-        "off by one"
-        not in check(right, define('"many" if len(a) / 1.1 > 5.5 else "few"')).diagnosis
-    )
+def test_a_choice_that_a_nudge_happens_to_tip_is_not_blamed_on_the_nudge():
+    def kinds(result):
+        words = vocabulary_of("k > 3.5", [], result)
+        return {
+            edit.kind for edit in edits_of(ast.parse("def f(k): return k > 3.5").body[0], words)
+        }
+
+    nudges = {"3.5 is not the value that is needed", "it is off by one"}
+    assert nudges <= kinds(2.0) and not nudges & kinds(["many"])

@@ -58,6 +58,8 @@ def make_example(examiner: Examiner, case: int | None = None, run: int = 0) -> E
 
 
 def _find_slip(examiner: Examiner, answer: Any, failed: int, seconds: float) -> str:
+    if not examiner.key.has_solution:  # as in a handout, where any edit that runs would pass
+        return ""
     exercise, solution = examiner.exercise, ""
     with suppress(ExerciseError, OSError):  # it is private, a lambda, or in no file
         solution = exercise.worked_answer
@@ -67,7 +69,7 @@ def _find_slip(examiner: Examiner, answer: Any, failed: int, seconds: float) -> 
         cases = examiner.cases
         return all(examiner.accepts(n, run_case(answer, cases[n].scripts)) for n in order)
 
-    result = next((results[failed] for results in examiner.key.references), None)
+    result = examiner.key.references[0][failed].value
     words = vocabulary_of(solution, examiner.cases[failed].inputs.values(), result)
     return find_slip(answer, passes, words, seconds)
 

@@ -351,7 +351,8 @@ def _shared(train: pd.DataFrame, test: pd.DataFrame, column: str) -> pd.Series:
 def _independent_columns(rng: np.random.Generator) -> Case:
     count = int(rng.integers(7, 10))
     spreads = rng.permutation(np.geomspace(1, 500, count))
-    values = (_uncorrelated(rng, 20, count).T + 5) * spreads
+    centres = rng.permutation(np.geomspace(3, 30, count))  # so a mean is no guide to a spread
+    values = (_uncorrelated(rng, 20, count).T + centres) * spreads
     table = pd.DataFrame(values, shuffled_index(rng, 20), list("abcdefghi"[:count]))
     return Case(features=table.round(3))
 

@@ -69,6 +69,7 @@ WRONG = {
     ],
     "collinearity.hidden_copy": [
         lambda features: features["a"] * 0,
+        lambda features: (features / features.mean()).sum(axis=1),
         lambda features: np.arange(len(features)) % 2,
         lambda features: (features / features.std()).iloc[:, :4].sum(axis=1),
     ],

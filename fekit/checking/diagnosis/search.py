@@ -10,7 +10,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from fekit.checking.diagnosis import wrong_pieces, wrong_steps
-from fekit.checking.diagnosis.edits import Edit, sites_in
+from fekit.checking.diagnosis.edits import Edit, called_name, sites_in
 from fekit.checking.diagnosis.isolation import CAN_ISOLATE, Overdue, run_isolated, time_limit
 from fekit.checking.diagnosis.vocabulary import Scope, Vocabulary
 from fekit.checking.own_code import own_functions
@@ -45,12 +45,14 @@ def edits_of(tree: ast.FunctionDef | ast.Lambda, words: Vocabulary) -> Iterator[
     parameters = [one.arg for one in tree.args.args if one.arg != "self"]
     stored = (node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", 0), ast.Store))
     variables = [*parameters, *(node.id for node in stored if isinstance(node, ast.Name))]
-    scope = Scope(parameters, list(dict.fromkeys(variables)), words)
+    called = set(map(called_name, ast.walk(tree)))
+    scope = Scope(parameters, list(dict.fromkeys(variables)), called, words)
     for site in sites_in(tree):
         if not isinstance(getattr(site.node, "ctx", None), ast.Store | ast.Del):
             for repair in (*wrong_steps.REPAIRS, *wrong_pieces.REPAIRS):
                 yield from repair(site, scope)
     yield from wrong_pieces.wrong_argument_throughout(tree, scope)
+    yield from wrong_pieces.wrong_function_throughout(tree, scope)
 
 
 def _search(

@@ -79,7 +79,7 @@ def one_value_throughout(failure: Failure) -> str | None:
             and pd.DataFrame(miss.got).nunique(dropna=False).max() == 1
         )
 
-    if not (np.ndim(failure.miss.got) and failure.always(holds)):
+    if not (np.ndim(failure.miss.got) and failure.miss.cells and failure.always(holds)):
         return None
     if np.asarray(failure.miss.expected).dtype == bool:
         return (

@@ -29,10 +29,11 @@ class Vocabulary:
 
 
 class Scope(NamedTuple):
-    """A function's own variables, and what the exercise suggests."""
+    """A function's own variables, the names that it calls, and what the exercise suggests."""
 
     parameters: list[str]
     variables: list[str]
+    called: set[str]
     words: Vocabulary
 
 

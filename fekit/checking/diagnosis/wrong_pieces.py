@@ -215,6 +215,17 @@ def wrong_argument_throughout(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
             yield Edit(2.5, kind, around(run[0]), changes)
 
 
+def wrong_function_throughout(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
+    """Such as `percentile` for `quantile` at both quartiles."""
+    uses = [site for site in sites_in(tree) if isinstance(site.node, ast.Attribute)]
+    for name in sorted(scope.called):
+        sites = [site for site in uses if site.node.attr == name and site.field == "func"]
+        kind = f"`{name}` does not do what is needed, here and wherever else it is called"
+        for other in _relatives(name, FAMILIES) if len(sites) > 1 else ():
+            changes = [(site, changed(site.node, attr=other)) for site in sites]
+            yield Edit(2.5 if other in scope.words.names else 3.3, kind, sites[0].parent, changes)
+
+
 def _relatives(name: str, table: str) -> list[str]:
     families = (line.split() for line in table.splitlines())
     found = (other for family in families if name in family for other in family if other != name)

@@ -50,6 +50,11 @@ def wrong_indentation(site: Site, scope: Scope) -> Iterator[Edit]:
         )
 
 
+def early_return(site: Site, scope: Scope) -> Iterator[Edit]:
+    if isinstance(site.node, ast.Return) and not isinstance(site.parent, ast.FunctionDef):
+        yield site.becomes(ast.Pass(), 0.9, "it ends the function before the work is done")
+
+
 def missing_brackets(site: Site, scope: Scope) -> Iterator[Edit]:
     kind = "its parts are worked out in another order than you mean, so check its brackets"
     for regrouped in _regroupings(site.node):
@@ -106,7 +111,7 @@ def missing_step(site: Site, scope: Scope) -> Iterator[Edit]:
                 kind,
             )
     for template, name in suggested.items():
-        if name != called_name(site.node):  # doing it again would only cover up a slip in it
+        if name not in scope.called:  # doing it again would only cover up a slip in it
             kind = f"a step is missing after it, of the kind that `{name}` does"
             yield site.becomes(fill_in(template, site.node), 3.5 + lateness, kind)
 
@@ -118,6 +123,9 @@ def _regroupings(node: ast.AST) -> Iterator[ast.expr]:
         case ast.BinOp(left, outer, right):
             if isinstance(left, ast.BinOp):
                 yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, outer, right))
+                if isinstance(last := left.right, ast.BinOp):
+                    tail = ast.BinOp(last.left, last.op, ast.BinOp(last.right, outer, right))
+                    yield ast.BinOp(left.left, left.op, tail)
                 if isinstance(head := left.left, ast.BinOp):
                     tail = ast.BinOp(ast.BinOp(head.right, left.op, left.right), outer, right)
                     yield ast.BinOp(head.left, head.op, tail)
@@ -149,7 +157,7 @@ def _steps_of(node: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], as
                 lambda new: changed(node, func=changed(method, value=new)),
                 f"`{method.attr}`",
             )
-        case ast.Call(_, [first, *rest]):
+        case ast.Call(_, [first, *rest]) if not isinstance(first, ast.List):
             yield first, lambda new: changed(node, args=[new, *rest]), f"`{called_name(node)}`"
         case ast.BinOp(left, sign, right):
             symbol = OPERATORS.get(type(sign), "?")
@@ -178,6 +186,7 @@ def _brief(node: ast.AST) -> str:
 REPAIRS = [
     discarded_result,
     wrong_indentation,
+    early_return,
     missing_brackets,
     extra_step,
     wrong_order_of_steps,
