@@ -199,7 +199,7 @@ for features, extract in wide.items():
         lifted.loc[features, name] = accuracy(extract, make_pipeline(StandardScaler(), classifier))
 gain = lifted - lifted.loc["pixels"]
 assert gain.loc["50 distances", "ridge"] > 0.02 and abs(gain.loc["50 distances", "logistic"]) < 0.01
-assert gain.loc["50 components"].max() < 0.01
+assert abs(gain.loc["50 components", "ridge"]) < 0.01 and gain.loc["50 components"].max() < 0.01
 lifted.round(2)
 
 # %% [markdown]
